@@ -7,7 +7,7 @@ from random import Random
 import tomlrt
 
 from laden import Table
-from laden.engine import allowed
+from laden.engine import allowances
 
 SIZES = {"table": (5, 60), "expedition": (12, 300), "caravan": (40, 2000)}
 FAMILIES = ("enc", "pounds", "containers", "heavy")
@@ -206,14 +206,14 @@ def adventurers(game, count, seed, bags=0.1):
         for n in range(count)
     ]
     carriers = table.apply(joins).after.carriers
-    most, coin = carriers[0].limits[allowed.top(carriers[0])], next(iter(rules.coins), None)
+    most, coin = carriers[0].limits[allowances.top(carriers[0])], next(iter(rules.coins), None)
     plain = {
         n: i for n, i in rules.items.items() if not (i.bound or i.modifiers or i.holds or n in rules.coins)
     }
     gear = [name for name, item in plain.items() if item.weight <= most / 3 and "magic" not in item.tags]
     edits = [{"do": "set", "name": "C0", "traits": {"body": float(most) / 2}}] * ("body" in traits)
     for each in (each for each in carriers if not each.carrier.kind):
-        room, things = each.limits[allowed.top(each)] * random.uniform(0.3, 0.9), []
+        room, things = each.limits[allowances.top(each)] * random.uniform(0.3, 0.9), []
         for name in random.choices(gear, k=14 * bool(gear)):
             qty = random.choice([1, 5, 10]) if "supply" in plain[name].tags else 1
             if plain[name].weight * qty <= room:

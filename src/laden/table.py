@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 import tomlrt
 from msgspec import Struct
 
-from laden.edits.applying import Change, Edits, apply, check_for_player, objections
-from laden.edits.bearing import Carry, Hitch, PutDown
+from laden.edits.bearers import Carry, Hitch, PutDown
+from laden.edits.change import Change, Edits, apply, check_for_player, objections
 from laden.edits.edit import Which
 from laden.edits.gear import Add, Remove
 from laden.edits.meals import Camp
@@ -19,20 +19,20 @@ from laden.edits.people import AddPlace, Join, Leave, Modify, NextTurn, PlayIn, 
 from laden.engine import saves
 from laden.engine.lines import Line
 from laden.engine.report import Report
-from laden.engine.views import report_view
 from laden.engine.wealth import Wealth, wealth
-from laden.engine.wording import explanation
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, NotAllowed, Refused, TooMuch
 from laden.model.party import GROUND, Modifier, Party, Thing
 from laden.planner.budget import Budget
 from laden.reader.reading import Reading
-from laden.rules.loading import companion, load_rules
+from laden.rules.rule_files import companion, load_rules
 from laden.rules.ruleset import Rules
 from laden.store.history import Deed, Version
-from laden.store.keeping import Keeper, MemoryKeeper, stamp
+from laden.store.keeper import Keeper, MemoryKeeper, stamp
 from laden.store.party_file import FileKeeper
-from laden.store.reading import read
+from laden.store.snapshot import read
+from laden.views.data import report_view
+from laden.views.wording import explanation
 
 if TYPE_CHECKING:
     from laden.exchange.sources import Source
@@ -409,7 +409,7 @@ class Table:
         `to` takes what has no owner; `weight` is for things that are like nothing in the catalogue. To
         `replace` is to say yes beforehand to whatever someone who is imported again would lose.
         """
-        from laden.exchange.importing import import_sources
+        from laden.exchange.imports import import_sources
         from laden.exchange.sources import Source
 
         sources = [each if isinstance(each, Source) else Source.at(os.fspath(each)) for each in files]
@@ -420,7 +420,7 @@ class Table:
 
     def export(self, form: str = "csv", who: str | None = None) -> str:
         """The party, or one holder, as `csv`, `markdown` or `html`."""
-        from laden.exchange.exporting import export
+        from laden.exchange.exports import export
 
         return export(self.show(), form, who)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from parties import house_rules, things
 
 from laden import BadInput, Table, Thing
-from laden.engine import wording
+from laden.views import wording
 
 
 def test_three_tenths(dnd):

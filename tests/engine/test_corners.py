@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from laden import Refused, Table, TooMuch
-from laden.engine import wording
+from laden.views import wording
 
 
 def hero(game, *gear, kind="", unit="", **traits):

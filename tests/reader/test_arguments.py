@@ -5,7 +5,7 @@ import json
 import pytest
 
 from laden import BadInput, Table
-from laden.cli import asking
+from laden.cli import prompts
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_in_a_pipe_every_question_is_listed_and_nothing_changes(has, laden):
 
 
 def test_in_a_terminal_the_questions_are_asked_in_turn(has, laden, folder, monkeypatch):
-    monkeypatch.setattr(asking, "_someone_is_there", lambda: True)
+    monkeypatch.setattr(prompts, "_someone_is_there", lambda: True)
     (folder / "hoard.txt").write_text(HOARD)
     told = laden("import hoard.txt", input="7\nheavy\na\n4\n")
     assert '"heavy" is no answer' in told

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from reading import table
 
 from laden import BadInput, LadenError, Source, Table, Thing, shipped_games
-from laden.engine.wording import gear_text, worth
 from laden.reader import english, lexer
 from laden.reader.likeness import Names
 from laden.rules.entries import read_gear
+from laden.views.wording import gear_text, worth
 
 
 def shape(gear):

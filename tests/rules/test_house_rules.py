@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from parties import house_rules
 
 from laden import BadInput, LadenError, Table, load_rules
-from laden.rules.loading import locate
+from laden.rules.rule_files import locate
 
 MAZES = 'extends = "mazes-and-minotaurs"\n'
 

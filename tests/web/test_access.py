@@ -11,7 +11,7 @@ from parties import held
 from serving import served
 
 from laden import NotAllowed, Table
-from laden.web import serving
+from laden.web import server
 from laden.web.app import BODY_BYTES, create_app
 from laden.web.links import Tokens
 
@@ -111,7 +111,7 @@ def test_sharing_listens_only_on_private_addresses_the_home_network_first(monkey
     ips = ["127.0.0.1", "8.8.8.8", "172.17.0.1", "169.254.1.1", "192.168.1.5", ("fe80::1", 0, 0)]
     adapter = SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ips])
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [adapter])
-    assert serving.local_addresses() == ["192.168.1.5", "172.17.0.1"]
+    assert server.local_addresses() == ["192.168.1.5", "172.17.0.1"]
 
 
 def test_the_library_gives_a_bot_the_same_rights():
@@ -124,7 +124,7 @@ def test_the_library_gives_a_bot_the_same_rights():
 def test_sharing_prints_a_code_and_still_checks_the_host(table):
     """The local network is played by a second loopback address."""
     script = (
-        "import laden.cli, laden.web.serving as s; s.local_addresses = lambda: ['127.0.0.2']; laden.cli.run()"
+        "import laden.cli, laden.web.server as s; s.local_addresses = lambda: ['127.0.0.2']; laden.cli.run()"
     )
     with (
         served("--share", command=[sys.executable, "-c", script]) as server,

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from laden.cli.asking import answer_option, answering
 from laden.cli.options import dry_run_option, file_option, json_option, open_table, report_change, who
+from laden.cli.prompts import answer_option, answering
 from laden.cli.terminal import clean, say, say_file, say_json
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, StorageError
-from laden.store.reading import read
+from laden.store.snapshot import read
 
 if TYPE_CHECKING:
-    from laden.edits.applying import Change
+    from laden.edits.change import Change
 
 _FORMS = {".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html"}
 _MOST_LISTED = 200
@@ -64,11 +64,11 @@ def import_files(
       laden import akra.json zanna.json
       laden import hoard.txt --to ground
     """
-    from laden.cli.drawing import draw_found
+    from laden.cli.drawings import draw_found
     from laden.exchange.sources import Source
 
     sources = [
-        Source("input", sys.stdin.buffer.read(limits.IMPORT_BYTES + 1), encoding)
+        Source("input", sys.stdin.buffer.read(maxima.IMPORT_BYTES + 1), encoding)
         if path == "-"
         else Source.at(path, encoding)
         for path in paths
@@ -111,7 +111,7 @@ def export(
       laden export Pyros --format markdown
       laden export -o sheets.html
     """
-    from laden.exchange import exporting
+    from laden.exchange import exports
 
     form = (
         _FORMS.get(f".{form}", form)
@@ -120,9 +120,9 @@ def export(
     )
     if output and not form:
         raise BadInput(f"Give {output} one of the endings {', '.join(_FORMS)}, or give --format.")
-    text = exporting.export(read(file).report, form or "csv", who)
+    text = exports.export(read(file).report, form or "csv", who)
     if output:
-        _write(output, exporting.as_file(text, form), force, file)
+        _write(output, exports.as_file(text, form), force, file)
         say_json({"wrote": click.format_filename(output)}) if as_json else say(clean(f"Wrote {output}."))
     elif as_json:
         say_json({"format": form or "csv", "text": text})

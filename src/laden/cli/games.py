@@ -9,13 +9,13 @@ import click
 from laden.cli.options import file_option, json_option
 from laden.cli.terminal import clean, say, say_json, wrapped
 from laden.engine.cases import run_cases
-from laden.engine.wording import item_facts
 from laden.model.errors import BadInput, hint, quoted
 from laden.reader.likeness import Names
-from laden.rules.loading import load_rules, shipped_games
+from laden.rules.rule_files import load_rules, shipped_games
 from laden.rules.ruleset import Rules
-from laden.rules.traits import described
-from laden.store.reading import read
+from laden.rules.traits import about_trait
+from laden.store.snapshot import read
+from laden.views.wording import item_facts
 
 
 @click.command()
@@ -75,7 +75,7 @@ def _summary(game: Rules) -> dict[str, Any]:
     return {
         "name": file.name,
         "about": file.about,
-        "traits": {name: described(trait) for name, trait in file.traits.items()},
+        "traits": {name: about_trait(trait) for name, trait in file.traits.items()},
         "figures": {name: formula.text for name, formula in file.figures.items()},
         "tiers": {
             name: f"{'below' if tier.below else 'up to'} {tier.limit.text}" if tier.limit else "cannot move"

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import click
 
-from laden.cli.drawing import draw_standings
+from laden.cli.drawings import draw_standings
 from laden.cli.options import dry_run_option, file_option, force_option, json_option, open_table
 from laden.cli.terminal import say, say_file, say_json, wrapped
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.engine.report import Report
 from laden.model.errors import BadInput
 from laden.table import Table

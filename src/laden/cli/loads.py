@@ -17,7 +17,7 @@ from laden.cli.options import (
     up_to_option,
     who,
 )
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.table import Table
 
 

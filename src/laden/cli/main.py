@@ -10,7 +10,7 @@ from laden.model.errors import LadenError, hint, quoted
 
 # By module, so that a command imports only its own; the headings are those of --help.
 COMMANDS = {
-    "looking": ("Look", "show explain save"),
+    "reports": ("Look", "show explain save"),
     "party": ("The party", "new join leave rename set modify place unit spend next-turn"),
     "things": ("Things", "add remove give drop unload reclaim wear stow pin unpin mark"),
     "money": ("Money and meals", "pay buy sell exchange worth camp"),

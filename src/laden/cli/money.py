@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from laden.cli.asking import answer_option, answering
 from laden.cli.options import editing, file_option, json_option, who
+from laden.cli.prompts import answer_option, answering
 from laden.cli.terminal import say, say_json
 from laden.cli.things import adding, fact_options, held, held_things, into_option, new_items
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.table import Table
 
 _price = click.option("--price", metavar="P", help="For all of it: 40, or '3 gp 4 sp'.")
@@ -90,7 +90,7 @@ def worth(file: str, as_json: bool) -> None:
     \b
       laden worth
     """
-    from laden.cli.drawing import draw_worth
+    from laden.cli.drawings import draw_worth
 
     table = Table.open(file)
     say_json(table.worth()) if as_json else say(*draw_worth(table.rules, table.worth()))

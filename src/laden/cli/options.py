@@ -10,10 +10,10 @@ from laden.cli.terminal import say, say_json
 from laden.engine.report import Report
 from laden.model.errors import BadInput, LadenError, quoted
 from laden.model.party import GROUND, walk
-from laden.store.reading import read
+from laden.store.snapshot import read
 
 if TYPE_CHECKING:
-    from laden.edits.applying import Change
+    from laden.edits.change import Change
     from laden.table import Table
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -86,7 +86,7 @@ def open_table(file: str, force: bool = False, dry_run: bool = False) -> "Table"
 
 
 def report_change(change: "Change", as_json: bool, dry_run: bool) -> None:
-    from laden.cli.drawing import draw_change
+    from laden.cli.drawings import draw_change
 
     if as_json:
         say_json(change.view())

@@ -13,7 +13,7 @@ from laden.cli.terminal import say
 from laden.model.errors import BadInput
 
 if TYPE_CHECKING:
-    from laden.web.serving import Links
+    from laden.web.server import Links
 
 
 @click.command()
@@ -35,7 +35,7 @@ def serve(port: int | None, share: bool, url: str, new_links: bool, no_open: boo
     """
     import webbrowser
 
-    from laden.web import serving
+    from laden.web import server
 
     def ready(links: "Links") -> None:
         say(links.master, "That link is the game master's. Players use:", *links.players)
@@ -54,7 +54,7 @@ def serve(port: int | None, share: bool, url: str, new_links: bool, no_open: boo
     gc.freeze()  # what is imported by now lives for good, and need not be searched for garbage
     gc.set_threshold(20_000)
     with suppress(KeyboardInterrupt):
-        serving.serve(open_table(file), port, share, ready, url, new_links)
+        server.serve(open_table(file), port, share, ready, url, new_links)
 
 
 def _draw_code(link: str) -> None:

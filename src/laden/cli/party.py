@@ -4,13 +4,13 @@ import click
 
 from laden.cli.options import completing, dry_run_option, editing, file_option, json_option, pairs, who
 from laden.cli.terminal import clean, say, say_json
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.edits.people import Join, Set
-from laden.engine.wording import sample_traits
-from laden.rules.loading import shipped_games
+from laden.rules.rule_files import shipped_games
 from laden.rules.ruleset import Rules
 from laden.rules.traits import trait_key
 from laden.table import Table
+from laden.views.wording import sample_traits
 
 _traits = click.argument(
     "traits",

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from laden.cli.drawing import draw_change, draw_standings, draw_table
+from laden.cli.drawings import draw_change, draw_standings, draw_table
 from laden.cli.options import (
     dry_run_option,
     file_option,
@@ -23,12 +23,12 @@ from laden.cli.options import (
     who,
 )
 from laden.cli.terminal import say, say_json, wrapped
-from laden.engine.wording import pace_text
 from laden.model.errors import BadInput, listed
 from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
 from laden.planner.questions import Balance, Lighten, Loot, Question, Rescue, Split
 from laden.table import Table
+from laden.views.wording import pace_text
 
 
 @contextmanager

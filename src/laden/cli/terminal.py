@@ -10,8 +10,8 @@ from typing import Any
 import click
 import msgspec
 
-from laden.engine.views import to_json
 from laden.model.errors import LadenError, NeedsBody, NeedsWeight, Query, Refused, TooMuch, Unclear
+from laden.views.data import to_json
 
 _CONTROLS = [*range(32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _VISIBLE = dict.fromkeys(_CONTROLS, "�") | {9: " ", 10: " ", 13: " "}
@@ -41,7 +41,7 @@ def wrapped(text: str, indent: int = 0, hanging: int = 0, **style: Any) -> list[
     return [clean(line.replace(_GLUE, " "), **style) for line in lines]
 
 
-def phrases(texts: Iterable[str], between: str = " · ") -> str:
+def unbroken(texts: Iterable[str], between: str = " · ") -> str:
     """Text that `wrapped` breaks only between the phrases."""
     return between.replace(" ·", f"{_GLUE}·").join(text.replace(" ", _GLUE) for text in texts)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from laden.cli.asking import answer_option, answering
 from laden.cli.options import Decorator, completing, editing, held_names, who
-from laden.edits.applying import Change
+from laden.cli.prompts import answer_option, answering
+from laden.edits.change import Change
 from laden.model.party import GROUND
 from laden.table import Table
 

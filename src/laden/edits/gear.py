@@ -6,10 +6,10 @@ from msgspec.structs import asdict, replace
 
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
-from laden.edits.picking import container_named, destination, pick
+from laden.edits.picks import container_named, destination, pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, Value, Weight
-from laden.model.decoding import decode
+from laden.model.decoder import decode
 from laden.model.errors import BadInput, listed
 from laden.model.party import Carrier, Entry, Holder, Modifier, Name, Thing, walk
 from laden.reader.reading import Reading

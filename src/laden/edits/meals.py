@@ -10,11 +10,11 @@ from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.stacks import Stack
 from laden.engine.supplies import days_in, needs
-from laden.engine.wording import days_text
 from laden.model.amounts import Amount, ratio
 from laden.model.errors import BadInput, listed
 from laden.model.party import PARTY
 from laden.rules import owners, packs
+from laden.views.wording import days_text
 
 
 class Camp(Edit, frozen=True):

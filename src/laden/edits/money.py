@@ -9,7 +9,7 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
-from laden.edits.picking import Missing, pick
+from laden.edits.picks import Missing, pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, ratio, total
 from laden.model.errors import BadInput, Query, Unclear, listed, quoted

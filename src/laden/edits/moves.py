@@ -8,9 +8,9 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import inside
-from laden.edits.picking import container_named, destination, pick
+from laden.edits.picks import container_named, destination, pick
 from laden.edits.stacks import Stack
-from laden.engine import allowed
+from laden.engine import allowances
 from laden.engine.bins import lightens
 from laden.model.errors import Refused, listed
 from laden.model.party import GROUND, PARTY, Carrier, Holder, Place
@@ -171,7 +171,7 @@ class Unload(Edit, frozen=True):
     at: str = GROUND
 
     def make(self, draft: Draft) -> None:
-        place, told = allowed.place(draft.party, self.at), len(draft.said)
+        place, told = allowances.place(draft.party, self.at), len(draft.said)
         for carrier in _people(draft, self.who):
             cargo = [stack for stack in draft.open(carrier).inside if _is_cargo(draft, carrier, stack)]
             dropped = draft.labels(cargo, draft.open(carrier).owner, with_contents=False)
@@ -232,7 +232,7 @@ class Reclaim(Edit, frozen=True):
     source: str | None = None
 
     def make(self, draft: Draft) -> None:
-        sources = (allowed.place(draft.party, self.source),) if self.source else draft.party.present
+        sources = (allowances.place(draft.party, self.source),) if self.source else draft.party.present
         people, found = _people(draft, self.who), dict[str, list[Stack]]()
         for carrier in people:
             found[carrier.name] = self._take_back(draft, carrier, sources)

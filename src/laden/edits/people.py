@@ -4,16 +4,16 @@ from typing import Any, ClassVar, TypeVar
 
 from msgspec.structs import replace
 
-from laden.edits.bearing import PutDown, release, to_ground
+from laden.edits.bearers import PutDown, release, to_ground
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.engine.figures import figures
-from laden.engine.wording import modifier_text, trait_text
 from laden.model.amounts import Amount, exact, ratio, shown
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import PARTY, Carrier, Entry, Modifier, Name, Party, Place, Shared, named
 from laden.rules import owners
 from laden.rules.traits import read_traits, switch, trait_name
+from laden.views.wording import modifier_text, trait_text
 
 _Member = TypeVar("_Member", Carrier, Place)
 _STATES = {"down": ("down", "up"), "away": ("away", "back")}

@@ -10,7 +10,7 @@ from laden.edits.stacks import Stack
 from laden.engine.bins import lightens
 from laden.engine.lines import Line, all_gear
 from laden.engine.report import Report
-from laden.engine.weighing import Scales
+from laden.engine.scales import Scales
 from laden.model.amounts import Amount, ratio, total
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import PARTY, Carrier, Entry, Holder

@@ -6,7 +6,7 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.stacks import Stack
-from laden.engine import allowed
+from laden.engine import allowances
 from laden.model.amounts import Amount, ratio, total
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import PARTY, Carrier, Holder, Place
@@ -28,7 +28,7 @@ class Divide(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         rules, sharers, caps = draft.rules, self._sharers(draft), self._caps(draft)
-        place = allowed.place(draft.party, self.source) if self.source else draft.party.ground
+        place = allowances.place(draft.party, self.source) if self.source else draft.party.ground
         sources = (place,) if self.source else draft.party.present
         coins = [each for each in purses.coins_of(draft, PARTY, sources) if not each.is_pinned]
         if not (whole := rules.coinage.worth(purses.counts_of(coins))):
@@ -69,7 +69,7 @@ class Divide(Edit, frozen=True):
 
     def _caps(self, draft: Draft) -> dict[str, int]:
         report = draft.report()
-        tops = {} if self.up_to is None else allowed.tops(report, self.up_to)
+        tops = {} if self.up_to is None else allowances.tops(report, self.up_to)
         return {each.name: max(each.rank, tops.get(each.name, 0)) for each in report.carriers}
 
 
@@ -112,7 +112,7 @@ def _carry(
     draft: Draft, sharers: list[Holder], sources: tuple[Holder, ...], place: Place, caps: dict[str, int]
 ) -> None:
     sources = tuple({each.name: each for each in sources}.values())
-    absent, able = draft.party.absent, allowed.receivers(draft.report())
+    absent, able = draft.party.absent, allowances.receivers(draft.report())
     people = [each for each in sharers if isinstance(each, Carrier) and each.name not in absent]
     is_mixed = any(stack.owner != each.name for each in people for stack in draft.open(each).within())
     for carrier in people * (1 + is_mixed):  # those who carried others' shares have room once those are gone

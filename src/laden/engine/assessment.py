@@ -8,7 +8,7 @@ from laden.engine.bins import Edge
 from laden.engine.figures import explained, figures, limits
 from laden.engine.lines import Line, all_gear
 from laden.engine.report import Report, Slowness, Standing, slowness_of
-from laden.engine.weighing import Scales
+from laden.engine.scales import Scales
 from laden.model.amounts import Amount, exact, ratio, rounded, shown, total
 from laden.model.errors import NeedsBody, listed
 from laden.model.party import Carrier, Party, Place, Shared

@@ -9,11 +9,11 @@ from laden.engine.assessment import assess
 from laden.engine.figures import figures
 from laden.engine.report import Standing
 from laden.model.amounts import Amount, amount, shown
-from laden.model.decoding import decode, parse_toml, read_bytes, within
+from laden.model.decoder import decode, parse_toml, read_bytes, within
 from laden.model.errors import LadenError
 from laden.model.party import Carrier, Record
-from laden.rules.loading import companion
 from laden.rules.parties import read_party
+from laden.rules.rule_files import companion
 from laden.rules.ruleset import Rules
 from laden.rules.soundness import check_rules, tag_problem, undeclared_tags
 from laden.rules.traits import required

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput
 from laden.reader.layout import unlinked
 
@@ -49,8 +49,8 @@ def csv_grid(text: str, headings: Callable[[list[str]], int]) -> Grid | None:
         rows = csv.reader(io.StringIO(lines, newline=""), delimiter=separator, skipinitialspace=True)
         return list(rows)  # type: ignore[arg-type]
 
-    if max(map(text.count, "\r\n")) > 2 * limits.ENTRIES or sum(map(text.count, ",;\t|")) > MOST_CELLS:
-        raise BadInput(f"This is too long: a party may have at most {limits.ENTRIES:,} entries.")
+    if max(map(text.count, "\r\n")) > 2 * maxima.ENTRIES or sum(map(text.count, ",;\t|")) > MOST_CELLS:
+        raise BadInput(f"This is too long: a party may have at most {maxima.ENTRIES:,} entries.")
     try:
         starts = {each: split(text[:20_000], each)[:50] for each in ",;\t|"}
         scores = {

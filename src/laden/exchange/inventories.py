@@ -10,8 +10,8 @@ from laden.exchange.columns import Columns, heading, headings
 from laden.exchange.grids import MOST_CELLS, Bold, Grid
 from laden.exchange.inventory_rows import Row, Rows
 from laden.exchange.sheets import Sheet, check_depth
-from laden.model import limits
-from laden.model.decoding import Problems
+from laden.model import maxima
+from laden.model.decoder import Problems
 from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Party, Thing
 from laden.reader.doubts import SKIP, Doubts
@@ -41,8 +41,8 @@ def holder_in(title: str, party: Party) -> str:
 
 def read(grid: Grid, names: Names, party: Party, doubts: Doubts, usual: str = "") -> list[Sheet] | None:
     """None if no row is a header. What has no owner is the `usual` holder's."""
-    if len(grid.rows) > limits.ENTRIES * 2:
-        raise BadInput(f"A party may have at most {limits.ENTRIES:,} entries.")
+    if len(grid.rows) > maxima.ENTRIES * 2:
+        raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
     scores = [headings(row) for row in grid.rows[:50]]
     if not (any(scores) or (grid.is_in_note and _is_inventory(grid, names, doubts))):
         return None

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from laden.exchange import cells
 from laden.exchange.cells import Figure
 from laden.exchange.columns import FIGURES, Columns, heading
-from laden.exchange.exporting import FORMULA_START
+from laden.exchange.exports import FORMULA_START
 from laden.exchange.grids import Cell, Struck
 from laden.exchange.sheets import against_catalogue
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, Value, Weight, ratio, shown
-from laden.model.decoding import decode
+from laden.model.decoder import decode
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier, Thing
 from laden.reader.doubts import Doubts
@@ -101,8 +101,8 @@ class Rows:
     def thing(self, row: Row, name: str) -> Thing | None:
         """None if there are none of it."""
         cells.check(name)
-        if len(name) > limits.NAME_LENGTH:
-            raise BadInput(f"A thing's name may have at most {limits.NAME_LENGTH} characters.")
+        if len(name) > maxima.NAME_LENGTH:
+            raise BadInput(f"A thing's name may have at most {maxima.NAME_LENGTH} characters.")
         thing, qty = self._counted(row, name)
         if qty is not None and (used := self._used(row)):
             qty = max(0, qty - used)
@@ -129,7 +129,7 @@ class Rows:
 
     def is_listed(self, name: str) -> bool:
         """Whether a name is of a listed thing or its like, and not the word for a sort, as `Weapons` is."""
-        thing = self._called(name[: limits.NAME_LENGTH], False) if name else Thing("?")
+        thing = self._called(name[: maxima.NAME_LENGTH], False) if name else Thing("?")
         return bool(thing.like or self.rules.find(thing.item)) and not heading(name)[0]
 
     def _called(self, name: str, is_counted: bool, like: str = "") -> Thing:
@@ -227,7 +227,7 @@ class Rows:
                     and len(count) < 13
                     and (other := self._quiet(row, column))
                 ):
-                    named = self._called(self.text(row, "item")[: limits.NAME_LENGTH], True)
+                    named = self._called(self.text(row, "item")[: maxima.NAME_LENGTH], True)
                     votes[other.of or self._by_catalogue(column, named, int(count), other.amount)] += 1
         if votes["all"] > votes["one"]:
             self.doubts.assume(f"A {column} beside several things is for all of them.")
@@ -291,6 +291,6 @@ _GONE = re.compile(
 
 
 def _whole(count: Amount) -> int:
-    if count.denominator != 1 or not 0 <= count <= limits.FIGURE:
+    if count.denominator != 1 or not 0 <= count <= maxima.FIGURE:
         raise BadInput(f"The quantity must be a whole number, not {shown(count)}.")
     return int(count)

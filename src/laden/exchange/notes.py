@@ -8,9 +8,9 @@ from itertools import groupby
 from laden.exchange import grids, inventories
 from laden.exchange.grids import Section
 from laden.exchange.sheets import Sheet
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount
-from laden.model.decoding import within
+from laden.model.decoder import within
 from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Party
 from laden.reader.doubts import SKIP, Doubts
@@ -22,8 +22,8 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,3}\.)\s+\W*([^:*]*)")
 
 def read_note(text: str, names: Names, party: Party, doubts: Doubts, weight: Amount | None) -> list[Sheet]:
     """A note with no table is treasure as it is printed. One with tables is an inventory, and has remarks."""
-    if len(text) > limits.TEXT_LENGTH:
-        raise BadInput(f"A text may have at most {limits.TEXT_LENGTH:,} characters.")
+    if len(text) > maxima.TEXT_LENGTH:
+        raise BadInput(f"A text may have at most {maxima.TEXT_LENGTH:,} characters.")
 
     def whose(section: Section) -> str:
         return next(

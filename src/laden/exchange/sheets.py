@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, amount, exact
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
@@ -62,7 +62,7 @@ def dig(data: object, path: str, kind: type[T]) -> T:
     return data if isinstance(data, kind) else kind()
 
 
-def rows(data: object, path: str) -> list[dict[str, Any]]:
+def records(data: object, path: str) -> list[dict[str, Any]]:
     return [row for row in dig(data, path, list) if isinstance(row, dict)]
 
 
@@ -82,12 +82,12 @@ def tidy(figure: Amount) -> Amount:
 
 
 def title(text: str, fallback: str) -> str:
-    return " ".join(text.split())[: limits.NAME_LENGTH - 20].strip() or fallback
+    return " ".join(text.split())[: maxima.NAME_LENGTH - 20].strip() or fallback
 
 
 def check_depth(depth: int) -> None:
-    if depth >= limits.DEPTH:
-        raise BadInput(f"Containers may nest at most {limits.DEPTH} deep.")
+    if depth >= maxima.DEPTH:
+        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
 
 
 def against_catalogue(rules: Rules, thing: Thing) -> Thing:

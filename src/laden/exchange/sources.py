@@ -7,9 +7,9 @@ from functools import cached_property
 
 from laden.exchange.characters import FORMATS
 from laden.exchange.sheets import Format, Json, Sheet
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount
-from laden.model.decoding import read_bytes, within
+from laden.model.decoder import read_bytes, within
 from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Party
 from laden.reader.doubts import Doubts
@@ -29,13 +29,13 @@ class Source:
     """A file to import. Its kind is told from its contents; `name` is only for messages."""
 
     def __init__(self, name: str, data: bytes, encoding: str = "utf-8-sig") -> None:
-        if len(data) > limits.IMPORT_BYTES:
-            raise BadInput(f"{name} is larger than the limit of {limits.IMPORT_BYTES // 10**6} MB.")
+        if len(data) > maxima.IMPORT_BYTES:
+            raise BadInput(f"{name} is larger than the limit of {maxima.IMPORT_BYTES // 10**6} MB.")
         self.name, self.data, self.encoding = name, data, encoding
 
     @classmethod
     def at(cls, path: str, encoding: str = "utf-8-sig") -> "Source":
-        return cls(path, read_bytes(path, limits.IMPORT_BYTES), encoding)
+        return cls(path, read_bytes(path, maxima.IMPORT_BYTES), encoding)
 
     @cached_property
     def _text(self) -> str:

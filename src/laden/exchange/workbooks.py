@@ -15,7 +15,7 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from laden.exchange.grids import MOST_CELLS, Cell, Grid, Struck
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput
 
 _DAMAGE = (
@@ -128,8 +128,8 @@ def _survey(archive: zipfile.ZipFile) -> dict[str, list[Span]]:
 
     The reader makes a cell for the whole rectangle up to the farthest one, so look before it does.
     """
-    if sum(member.file_size for member in archive.infolist()) > limits.IMPORT_BYTES:
-        raise BadInput(f"Unpacked, this is larger than the limit of {limits.IMPORT_BYTES // 10**6} MB.")
+    if sum(member.file_size for member in archive.infolist()) > maxima.IMPORT_BYTES:
+        raise BadInput(f"Unpacked, this is larger than the limit of {maxima.IMPORT_BYTES // 10**6} MB.")
     merged: dict[str, list[Span]] = {}
     for name in archive.namelist():
         xml = archive.read(name) if name.endswith(".xml") else b""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, hint, quoted
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def amount(raw: object, units: Mapping[str, Amount] | None = None) -> Amount:
         number = raw
     else:
         raise ValueError(f"{quoted(raw)} is not a number")
-    if not -limits.FIGURE <= number <= limits.FIGURE:
+    if not -maxima.FIGURE <= number <= maxima.FIGURE:
         raise ValueError("a figure may be at most 10^12")
     # Keeps every sum's denominator small, whatever a file holds.
     if number.denominator // gcd(number.denominator, _PLACES) > 1000:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, Value, Weight
 from laden.model.errors import BadInput, hint, quoted
 
@@ -15,8 +15,8 @@ GROUND = "ground"
 PARTY = "party"
 """The owner of what is nobody's own."""
 
-Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
-Count = Annotated[int, Meta(ge=0, le=limits.FIGURE)]
+Name = Annotated[str, Meta(min_length=1, max_length=maxima.NAME_LENGTH)]
+Count = Annotated[int, Meta(ge=0, le=maxima.FIGURE)]
 Path = tuple[int, ...]
 """Where an entry is in a holder's gear: its index, then its index in each container on the way."""
 
@@ -183,7 +183,7 @@ class Party(Record, frozen=True):
     def absent(self) -> set[str]:
         """Those who are away, with whoever they carry and any vehicle that only they pull."""
         names = {carrier.name for carrier in self.carriers if carrier.away}
-        for _ in range(limits.DEPTH if names else 0):
+        for _ in range(maxima.DEPTH if names else 0):
             riders = {rider for each in self.carriers if each.name in names for rider in each.carries}
             pulled = {each.name for each in self.carriers if each.pulled_by and names >= set(each.pulled_by)}
             if names >= riders | pulled:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.edits.picking import MOST_UNITS
+from laden.edits.picks import MOST_UNITS
 from laden.engine.bins import Bin, lightens
 from laden.engine.figures import figures, limits
-from laden.engine.weighing import Scales
+from laden.engine.scales import Scales
 from laden.model.party import PARTY, Entry, Holder, Path, Shared, walk
 from laden.planner.goals import Closeness, Terms
 from laden.rules import owners

@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.edits.edit import Edit
 from laden.engine.report import Report
-from laden.engine.views import report_view
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import listed
 from laden.planner.goals import VALUE_LEFT
+from laden.views.data import report_view
 
 
 class Move(Struct, frozen=True):

@@ -7,12 +7,12 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.engine import allowed
+from laden.engine import allowances
 from laden.engine.assessment import slowness_at
 from laden.engine.bins import Bin, taken_as
 from laden.engine.figures import Limit
 from laden.engine.report import Standing
-from laden.engine.weighing import Scales
+from laden.engine.scales import Scales
 from laden.model.amounts import Amount, total
 from laden.planner.goals import PACE_LOST, WORST_TIER, Terms
 from laden.planner.loads import ENDLESS, Loads
@@ -170,7 +170,7 @@ class Problem(Layout):
     def _price_piles(self) -> None:
         piles = [self.piles[n] for n in self.movable]
         people = [each for each in self.report.carriers if owners.is_person(self.rules, each.carrier)]
-        light = self.whole(max((each.limits[allowed.top(each)] for each in people), default=0)) // _LIGHT
+        light = self.whole(max((each.limits[allowances.top(each)] for each in people), default=0)) // _LIGHT
         self.value_scale = math.lcm(*{pile.item.value.denominator for pile in piles if pile.item.value})
         for pile in piles:
             pile.is_light = pile.weights[0] <= light
@@ -229,7 +229,7 @@ class Problem(Layout):
             if not bearer.is_stuck:
                 is_spared = standing.name not in terms.receivers and standing.rank <= top
                 bearer.caps = gains_nothing if is_spared else caps[: top + 1]
-            elif standing.name in terms.excused or lowest > allowed.top(standing):
+            elif standing.name in terms.excused or lowest > allowances.top(standing):
                 bearer.caps = gains_nothing
             else:
                 bearer.caps = caps[: lowest + 1]

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from laden.edits.applying import apply
-from laden.edits.bearing import Carry, PutDown
+from laden.edits.bearers import Carry, PutDown
+from laden.edits.change import apply
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.people import Set
-from laden.edits.picking import pick
-from laden.engine import allowed
+from laden.edits.picks import pick
+from laden.engine import allowances
 from laden.engine.report import Report
-from laden.engine.wording import pace_text
 from laden.model.amounts import Amount, ratio
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import GROUND, Holder, Path, Record, walk
@@ -25,6 +24,7 @@ from laden.planner.problem import Problem
 from laden.planner.replay import plan_from
 from laden.planner.search import Search
 from laden.rules.schema import SUPPLY
+from laden.views.wording import pace_text
 
 Tier = str | int | None
 _KEEPING = goals.UNPRICED_DROPPED, goals.VALUE_LEFT
@@ -54,7 +54,7 @@ def _source(report: Report, name: str) -> str:
     """A place, or a parked vehicle."""
     holder = report.party.holder(name)
     is_parked = any(each.parked and each.carrier is holder for each in report.carriers)
-    return holder.name if is_parked else allowed.place(report.party, name).name
+    return holder.name if is_parked else allowances.place(report.party, name).name
 
 
 class Balance(_Question, frozen=True):
@@ -67,8 +67,8 @@ class Balance(_Question, frozen=True):
         terms = Terms(
             report=report,
             goals=_TIERS,
-            tops=allowed.tops(report, self.up_to),
-            receivers=allowed.receivers(report),
+            tops=allowances.tops(report, self.up_to),
+            receivers=allowances.receivers(report),
             givers=_everyone(report),
             reach=Closeness.VALUABLES,
             source=_source(report, self.source) if self.source else "",
@@ -92,7 +92,7 @@ class Loot(_Question, frozen=True):
     leave: tuple[Which, ...] = ()
 
     def plan(self, report: Report, budget: Budget) -> Plan:
-        tops, source = allowed.tops(report, self.up_to), _source(report, self.source)
+        tops, source = allowances.tops(report, self.up_to), _source(report, self.source)
         highest = max(
             report.carriers, key=lambda each: (tops[each.name], not each.carrier.kind), default=None
         )
@@ -101,7 +101,7 @@ class Loot(_Question, frozen=True):
             report=report,
             goals=(goals.UNPRICED_DROPPED, goals.LIGHT_LEFT, goals.VALUE_LEFT, goals.UNPRICED_LEFT, *_TIERS),
             tops=tops,
-            receivers=allowed.receivers(report),
+            receivers=allowances.receivers(report),
             givers=_everyone(report),
             reach=Closeness.VALUABLES if repacks else Closeness.PARTYS,
             droppable=lambda item: self.ditch and SUPPLY not in item.tags,
@@ -125,10 +125,10 @@ class Loot(_Question, frozen=True):
 
     def options(self, report: Report, budget: Budget) -> list[Plan]:
         """A plan for each tier that is not a last resort, the lightest first. None is worse than the last."""
-        count = 1 + max((allowed.top(each) for each in report.carriers), default=0)
+        count = 1 + max((allowances.top(each) for each in report.carriers), default=0)
         plans: list[Plan] = []
         for rank in range(count):
-            name = next((each.tiers[rank] for each in report.carriers if allowed.top(each) >= rank), 0)
+            name = next((each.tiers[rank] for each in report.carriers if allowances.top(each) >= rank), 0)
             plan = replace(self, up_to=name).plan(report, budget.part(1 / (count - rank)))
             if plan.status == "good" and plans and plans[-1].goals and _figures(plans[-1]) < _figures(plan):
                 figures = zip(plan.goals, plans[-1].goals, strict=True)  # time ran out on the looser row
@@ -171,17 +171,17 @@ class Lighten(_Question, frozen=True):
             raise Refused(f"{who.name} is parked; hitch a team to it first.")
         if who.name in report.party.absent:
             raise Refused(f"{who.name} is away.")
-        lower = max(0, min(who.rank - 1, allowed.top(who)))
-        target = lower if self.to is None else allowed.rank(report, self.to, [who.carrier.kind])
+        lower = max(0, min(who.rank - 1, allowances.top(who)))
+        target = lower if self.to is None else allowances.rank(report, self.to, [who.carrier.kind])
         givers, edges = [who.name], {each.name: each.bears for each in report.carriers}
         for name in givers:  # what they bear weighs on them too
             givers += [edge.name for edge in edges.get(name, ()) if edge.name not in givers]
         terms = Terms(
             report=report,
             goals=_KEEPING,
-            tops={each.name: min(each.rank, allowed.top(each)) for each in report.carriers}
+            tops={each.name: min(each.rank, allowances.top(each)) for each in report.carriers}
             | {who.name: target},
-            receivers=allowed.receivers(report),
+            receivers=allowances.receivers(report),
             givers=frozenset(givers),
             reach=Closeness.VALUABLES,
             droppable=lambda _: True,
@@ -205,7 +205,7 @@ class Rescue(_Question, frozen=True):
     body: str | int | float | None = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
-        fallen, receivers = report[self.whom].name, allowed.receivers(report)
+        fallen, receivers = report[self.whom].name, allowances.receivers(report)
         if fallen in report.party.absent:
             raise Refused(f"{fallen} is away.")
         standing = (each for each in report.carriers if each.name in receivers and each.name != fallen)
@@ -224,8 +224,8 @@ class Rescue(_Question, frozen=True):
         terms = Terms(
             report=start,
             goals=(*_KEEPING, goals.PACE_LOST),
-            tops=allowed.tops(start, self.up_to),
-            receivers=allowed.receivers(start) - {fallen},
+            tops=allowances.tops(start, self.up_to),
+            receivers=allowances.receivers(start) - {fallen},
             givers=_everyone(start),
             reach=Closeness.VALUABLES,
             droppable=lambda _: True,
@@ -249,7 +249,7 @@ class Rescue(_Question, frozen=True):
     def _quicker(self, report: Report, plan: Plan, budget: Budget) -> Iterator[str]:
         """What it would cost to go a tier lighter, if that can be done and is any quicker."""
         slowest = max(plan.after.walkers, key=lambda each: each.rank)
-        if 0 < slowest.rank <= allowed.top(slowest) and budget.left:
+        if 0 < slowest.rank <= allowances.top(slowest) and budget.left:
             tier = slowest.tiers[slowest.rank - 1]
             other = replace(self, up_to=tier).plan(report, budget)
             if other.edits and (pace := pace_text(other.after, who=False)) != pace_text(
@@ -274,7 +274,7 @@ class Lift(_Question, frozen=True, tag="share"):
     up_to: Tier = None
 
     def plan(self, report: Report, _: Budget) -> Plan:
-        from laden.planner.sharing import best_shares
+        from laden.planner.lifts import best_shares
 
         return best_shares(report, self.what, self.names, self.source, self.up_to)
 
@@ -297,7 +297,7 @@ class Split(_Question, frozen=True):
             report.rules,
             [{"do": "divide", "shares": shares, "source": self.source, "up_to": self.up_to}],
         )
-        place = allowed.place(change.party, self.source or GROUND)
+        place = allowances.place(change.party, self.source or GROUND)
         left = _coins(report, place)
         gains = {
             each.name: _coins(report, each) - _coins(report, report[each.name].carrier)

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from laden.edits.applying import Change, apply
-from laden.edits.bearing import Carry
+from laden.edits.bearers import Carry
+from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
 from laden.edits.moves import Give
 from laden.engine.report import Report

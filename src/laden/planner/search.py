@@ -13,7 +13,7 @@ from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
 
 if TYPE_CHECKING:
-    from laden.planner.exact.highs import Row
+    from laden.planner.exact.highs import Constraint
     from laden.planner.exact.model import Model
 
 _MOST_VARIABLES = 60_000
@@ -112,7 +112,7 @@ class Search:
             self._model, self._settled = Model(self.problem, settled), len(settled)
         return self._model
 
-    def _no_worse(self, model: "Model", goals: int) -> "list[Row]":
+    def _no_worse(self, model: "Model", goals: int) -> "list[Constraint]":
         figures = self.figures(self.best.score)[:goals] if self.best else []
         return [
             (-math.inf, model.costs[goal], figure) for goal, figure in zip(self.goals, figures, strict=False)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Thing
@@ -38,9 +38,9 @@ def read(
     `answers` are by each query's key; `weight` is for things that are like nothing. Text that was `typed` as
     a list of things has no Markdown, and no scenery.
     """
-    if len(text) > limits.TEXT_LENGTH or text.count("\n") > 2 * limits.ENTRIES:
+    if len(text) > maxima.TEXT_LENGTH or text.count("\n") > 2 * maxima.ENTRIES:
         raise BadInput(
-            f"A text may have at most {limits.TEXT_LENGTH:,} characters and {limits.ENTRIES:,} things."
+            f"A text may have at most {maxima.TEXT_LENGTH:,} characters and {maxima.ENTRIES:,} things."
         )
     lines = (Passage(" ".join(line.split())) for line in text.splitlines())
     parts = list(lines if typed else passages(text))

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Thing
@@ -72,8 +72,8 @@ class Maker:
         return list(heaps.values())
 
     def _made(self, find: Find, depth: int) -> Iterator[Thing]:
-        if depth >= limits.DEPTH:
-            raise BadInput(f"Containers may nest at most {limits.DEPTH} deep.")
+        if depth >= maxima.DEPTH:
+            raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
         times = 1 if _is_held(find) else counts.bearers(find, self.doubts)
         holds = self._contents(find, depth + 1)
         if times == 0:
@@ -93,8 +93,8 @@ class Maker:
         thing = replace(thing, holds=(*thing.holds, *holds))
         copies = thing.qty if thing.holds else 1
         self._entries += 1 + (copies - 1) * _size(thing)
-        if self._entries > limits.ENTRIES:
-            raise BadInput(f"A party may have at most {limits.ENTRIES:,} entries.")
+        if self._entries > maxima.ENTRIES:
+            raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
         return [replace(thing, qty=1)] * copies if thing.holds else [thing]
 
     # Money
@@ -194,7 +194,7 @@ class Maker:
         if detail and not self._fits_in_name(find, name + detail):
             notes.insert(0, detail.strip(" ,"))
             detail = ""
-        name = (name + (f" ({find.title})" if find.title else "") + detail)[: limits.NAME_LENGTH].strip()
+        name = (name + (f" ({find.title})" if find.title else "") + detail)[: maxima.NAME_LENGTH].strip()
         if not match:
             thing = Thing(name)
         elif match.exact and not (detail or find.title):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, hint, quoted
 from laden.rules.names import fold, sure_root
 from laden.rules.schema import Item
@@ -44,7 +44,7 @@ class Catalogue(Mapping[str, Item]):
         own = self._written[name]
         if not (isinstance(own, dict) and isinstance(like := own.get("like"), str) and like):
             return own
-        if like not in self._written or depth > limits.DEPTH:
+        if like not in self._written or depth > maxima.DEPTH:
             why = (
                 "is like itself"
                 if like in self._written

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from laden.model import limits
-from laden.model.decoding import Problems
+from laden.model import maxima
+from laden.model.decoder import Problems
 from laden.model.errors import BadInput, NeedsWeight, hint, quoted
 from laden.model.party import Entry, Thing
 from laden.rules.names import counted, fold
@@ -16,12 +16,12 @@ from laden.rules.ruleset import Rules
 def count_and_name(rules: Rules, text: str) -> tuple[int | None, str]:
     """A name is tried whole first, since `10 foot pole` is not ten of anything."""
     text = text.strip()
-    if not 0 < len(text) <= limits.NAME_LENGTH:
-        raise BadInput(f"A thing needs a name, of at most {limits.NAME_LENGTH} characters.")
+    if not 0 < len(text) <= maxima.NAME_LENGTH:
+        raise BadInput(f"A thing needs a name, of at most {maxima.NAME_LENGTH} characters.")
     qty, name = counted(text)
     if qty is None or (rules.find(name) is None and rules.find(text)):
         return None, text
-    if qty > limits.FIGURE:
+    if qty > maxima.FIGURE:
         raise BadInput(f"{quoted(text)}: a quantity may be at most 10^12.")
     return qty, name
 
@@ -42,8 +42,8 @@ def read_entry(rules: Rules, written: str | Thing, depth: int = 0) -> Entry:
     if name is None and needs_weight(rules, thing):
         problem = f"{quoted(thing.item)} is not in the catalogue, so it needs a weight."
         raise NeedsWeight(problem + near_names(rules, thing.item), thing.item)
-    if depth >= limits.DEPTH:
-        raise BadInput(f"Containers may nest at most {limits.DEPTH} deep.")
+    if depth >= maxima.DEPTH:
+        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
     fields = asdict(thing)
     fields["item"] = name or thing.item.strip()
     if thing.like:

@@ -10,7 +10,7 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, amount, exact, ratio
 from laden.model.errors import BadInput, hint, quoted
 
@@ -20,7 +20,7 @@ Scope = Mapping[str, Amount]
 def _bounded(operation: Callable[[Any, Any], Any]) -> Callable[[Amount, Amount], Amount]:
     def checked(left: Amount, right: Amount) -> Amount:
         result = exact(operation(left, right))
-        if max(result, -result, result.denominator) > limits.FIGURE**2:
+        if max(result, -result, result.denominator) > maxima.FIGURE**2:
             raise ArithmeticError("its figures grow too large")
         return result
 
@@ -86,8 +86,8 @@ class Formula:
 
     def checked(self) -> "Formula":
         """Raises ValueError if this is not a formula."""
-        if len(self.text) > limits.FORMULA_LENGTH:
-            raise ValueError(f"a formula may have at most {limits.FORMULA_LENGTH:,} characters")
+        if len(self.text) > maxima.FORMULA_LENGTH:
+            raise ValueError(f"a formula may have at most {maxima.FORMULA_LENGTH:,} characters")
         self.tree = self._parsed()
         return self
 

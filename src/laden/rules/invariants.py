@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection
 
-from laden.model import limits
-from laden.model.decoding import Problems
+from laden.model import maxima
+from laden.model.decoder import Problems
 from laden.model.errors import Refused, hint, listed, quoted
 from laden.model.party import PARTY, Carrier, Entry, Modifier, Party
 from laden.rules.owners import all_of
@@ -21,10 +21,10 @@ def check_party(party: Party, rules: Rules) -> None:
             problems.add(
                 "", f"The name {quoted(holder.name)} is used twice; letter case makes no difference."
             )
-        if holder.name != holder.name.strip() or not 0 < len(holder.name) <= limits.NAME_LENGTH:
+        if holder.name != holder.name.strip() or not 0 < len(holder.name) <= maxima.NAME_LENGTH:
             problems.add(
                 quoted(holder.name),
-                f"a name has 1 to {limits.NAME_LENGTH} characters, with no space at its ends.",
+                f"a name has 1 to {maxima.NAME_LENGTH} characters, with no space at its ends.",
             )
     for carrier in party.carriers:
         _check_carrier(carrier, rules, problems)
@@ -35,9 +35,9 @@ def check_party(party: Party, rules: Rules) -> None:
             )
     owners = dict.fromkeys(["", PARTY, *(carrier.name for carrier in party.carriers)])
     entries = sum(_check_gear(all_of(each), each.name, rules, owners, problems, 0) for each in party.holders)
-    if entries > limits.ENTRIES or len(party.carriers) > limits.CARRIERS:
+    if entries > maxima.ENTRIES or len(party.carriers) > maxima.CARRIERS:
         problems.add(
-            "", f"A party may have at most {limits.CARRIERS:,} carriers and {limits.ENTRIES:,} entries."
+            "", f"A party may have at most {maxima.CARRIERS:,} carriers and {maxima.ENTRIES:,} entries."
         )
     problems.refuse()
     _check_carrying(party)
@@ -66,11 +66,11 @@ def _check_gear(
     gear: tuple[Entry, ...], where: str, rules: Rules, owners: Collection[str], problems: Problems, depth: int
 ) -> int:
     count = len(gear)
-    if depth >= limits.DEPTH:
-        problems.add(where, f"Containers may nest at most {limits.DEPTH} deep.")
+    if depth >= maxima.DEPTH:
+        problems.add(where, f"Containers may nest at most {maxima.DEPTH} deep.")
         return count
     for entry in gear:
-        if entry.qty > limits.FIGURE:
+        if entry.qty > maxima.FIGURE:
             problems.add(where, f"A stack of {entry.item} may be at most 10^12.")
         if entry.owner not in owners or entry.left_by not in owners:
             name = entry.left_by if entry.owner in owners else entry.owner
@@ -95,8 +95,8 @@ def _check_carrying(party: Party) -> None:
     bearers = party.bearers() | {load.name: load.shares for load in party.shared if not load.entry}
     # Climb from each carried person towards those on the ground; in a circle the climb never ends.
     level = set(bearers)
-    for _ in range(limits.DEPTH):
+    for _ in range(maxima.DEPTH):
         level = {bearer for name in level for bearer in bearers.get(name, ())}
     if level & bearers.keys():
         who = listed(sorted(level & bearers.keys())[:5])
-        raise Refused(f"{who} would be carrying themselves, or in a pile more than {limits.DEPTH} high.")
+        raise Refused(f"{who} would be carrying themselves, or in a pile more than {maxima.DEPTH} high.")

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount
-from laden.model.decoding import Problems, decode
+from laden.model.decoder import Problems, decode
 from laden.model.errors import BadInput, Refused
 from laden.model.party import (
     GROUND,
@@ -82,18 +82,18 @@ def read_party(raw: dict[str, Any], rules: Rules) -> Party:
 def _check_size(raw: dict[str, Any]) -> None:
     """Refuse an oversized party before any work is spent on it."""
     count, level = 0, [raw]
-    if isinstance(raw.get("carriers"), dict) and len(raw["carriers"]) > limits.CARRIERS:
-        raise BadInput(f"A party may have at most {limits.CARRIERS:,} carriers.")
-    for _ in range(limits.DEPTH + 5):
+    if isinstance(raw.get("carriers"), dict) and len(raw["carriers"]) > maxima.CARRIERS:
+        raise BadInput(f"A party may have at most {maxima.CARRIERS:,} carriers.")
+    for _ in range(maxima.DEPTH + 5):
         parts = [part for table in level for part in table.values()]
         lists = [part for table in level for key in ("gear", "holds") if type(part := table.get(key)) is list]
         count += sum(map(len, lists))
         parts += [each for part in parts if type(part) is list for each in part]
         level = [part for part in parts if type(part) is dict]
     if level:
-        raise BadInput(f"Containers may nest at most {limits.DEPTH} deep.")
-    if count > limits.ENTRIES:
-        raise BadInput(f"A party may have at most {limits.ENTRIES:,} entries.")
+        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
+    if count > maxima.ENTRIES:
+        raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
 
 
 class _Reader(Problems):

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from laden.model.amounts import Amount, Value, Weight, amount, exact, ratio, rounded, shown
-from laden.model.decoding import decode
+from laden.model.decoder import decode
 from laden.model.errors import BadInput, hint, quoted
 from laden.model.party import Described
 from laden.rules.catalogue import Catalogue

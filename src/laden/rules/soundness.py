@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from laden.model.decoding import Problems
+from laden.model.decoder import Problems
 from laden.model.errors import hint, quoted
 from laden.rules.entries import as_thing
 from laden.rules.formulas import Formula

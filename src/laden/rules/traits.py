@@ -78,7 +78,7 @@ def allowed(trait: Trait) -> str:
     return f"a {'whole ' * trait.whole}number{low}{high}"
 
 
-def described(trait: Trait) -> str:
+def about_trait(trait: Trait) -> str:
     default = f"default {trait.default.text}" if trait.default else ("optional" if trait.optional else "")
     return "; ".join(filter(None, (allowed(trait), default, trait.about)))
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from laden.model.decoding import patiently
+from laden.model.decoder import patiently
 from laden.model.errors import StorageError
 
 PATIENCE = 60

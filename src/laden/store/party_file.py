@@ -13,8 +13,8 @@ import msgspec
 from laden.model.errors import BadInput, LadenError, Refused, StorageError
 from laden.store import disk
 from laden.store.history import Deed, History
-from laden.store.keeping import Keeper, stamp
-from laden.store.reading import party_bytes
+from laden.store.keeper import Keeper, stamp
+from laden.store.snapshot import party_bytes
 
 _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import asdict
 
-from laden.edits.applying import Change, apply
+from laden.edits.change import Change, apply
 from laden.edits.differences import Conflict, merged
 from laden.edits.edit import Pick
 from laden.engine.assessment import assess

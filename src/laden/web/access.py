@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from laden.exchange.templating import environment
+from laden.views.html import environment
 from laden.web.links import MASTER, Tokens
 
 _COOKIE_DAYS = 400  # the most that browsers allow

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.edits.edit import Pick
 from laden.edits.people import Join
 from laden.model.errors import BadInput, LadenError, Refused
 from laden.model.party import GROUND
-from laden.store.keeping import stamp
+from laden.store.keeper import stamp
 from laden.store.party_file import FileKeeper
 from laden.web import dialogs, plans, uploads
 from laden.web.visits import Visit

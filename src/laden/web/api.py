@@ -4,13 +4,14 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from laden.engine import views, wording
-from laden.model.decoding import decode
+from laden.model.decoder import decode
 from laden.model.errors import BadInput
 from laden.model.party import Record
 from laden.planner.questions import Question
-from laden.store.keeping import stamp
+from laden.store.keeper import stamp
 from laden.table import Table
+from laden.views import wording
+from laden.views.data import report_view, to_json, working_view
 from laden.web.visits import Reply, Visit
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ class _Asking(Record, frozen=True):
 
 def answer(data: object, status: int = 200, etag: str = "") -> Reply:
     headers = {"etag": f'"{etag}"'} if etag else None
-    return Reply(views.to_json(data), status, "application/json", headers)
+    return Reply(to_json(data), status, "application/json", headers)
 
 
 def _body(visit: Visit, kind: type[T]) -> T:
@@ -57,12 +58,12 @@ def _table(visit: Visit, asked: _Step, force: bool = False) -> Table:
 
 def party(visit: Visit) -> Reply:
     snapshot = visit.snapshot()
-    return answer(views.report_view(snapshot.report), etag=stamp(snapshot.data))
+    return answer(report_view(snapshot.report), etag=stamp(snapshot.data))
 
 
 def explain(visit: Visit) -> Reply:
     standing = visit.report[visit["who"]]
-    return answer(views.working_view(standing.name, standing.rules, wording.explanation(standing)))
+    return answer(working_view(standing.name, standing.rules, wording.explanation(standing)))
 
 
 def worth(visit: Visit) -> Reply:

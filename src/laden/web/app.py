@@ -18,9 +18,9 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import Refused
-from laden.rules.loading import load_rules, shipped_games
+from laden.rules.rule_files import load_rules, shipped_games
 from laden.table import Table
 from laden.web import routes
 from laden.web.access import Door
@@ -96,7 +96,7 @@ def create_app(table: Table, tokens: Tokens, addresses: Sequence[str] = (), url:
 
 
 def _most_bytes(path: str) -> int:
-    return BODY_BYTES + limits.IMPORT_BYTES * (path in routes.UPLOADING)
+    return BODY_BYTES + maxima.IMPORT_BYTES * (path in routes.UPLOADING)
 
 
 async def _visit(venue: Venue, request: Request) -> Visit:

@@ -12,15 +12,15 @@ from markupsafe import Markup
 
 from laden.edits.edit import Pick
 from laden.edits.keys import keys
-from laden.engine import wording
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
 from laden.engine.supplies import days_in
-from laden.exchange.templating import environment
 from laden.model.party import Carrier, Holder, Shared, walk
 from laden.rules import owners, packs, traits
 from laden.rules.ruleset import Rules
 from laden.rules.schema import CONSUMABLE
+from laden.views import wording
+from laden.views.html import environment
 
 MOST_ROWS = 80
 """A card lists this many entries; the rest are a tap away."""

@@ -9,11 +9,11 @@ from typing import Any
 import segno
 from markupsafe import Markup
 
-from laden.edits.applying import apply
-from laden.edits.bearing import Carry, Share
+from laden.edits.bearers import Carry, Share
+from laden.edits.change import apply
 from laden.edits.edit import Which
 from laden.edits.people import Set
-from laden.engine import allowed, saves, wording
+from laden.engine import allowances, saves
 from laden.exchange.characters import FORMATS
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, LadenError, Refused, quoted
@@ -23,9 +23,10 @@ from laden.planner.questions import Lift
 from laden.reader.likeness import Names
 from laden.reader.references import unfinished
 from laden.rules import owners, packs
-from laden.rules.loading import load_rules, shipped_games
 from laden.rules.names import fold
+from laden.rules.rule_files import load_rules, shipped_games
 from laden.rules.ruleset import Rules
+from laden.views import wording
 from laden.web import forecasts
 from laden.web.board import MOST_ROWS, rows
 from laden.web.forecasts import forecast
@@ -124,7 +125,7 @@ def share(visit: Visit) -> str:
     """Sliders that start at the present shares or, if there are none or it is asked for, at the best."""
     what, source = _shared_thing(visit)
     report = apply(visit.report, visit.report.rules, _weighing(visit)).after
-    able = [each.name for each in report.carriers if each.name in allowed.receivers(report) - {what}]
+    able = [each.name for each in report.carriers if each.name in allowances.receivers(report) - {what}]
     if len(able) < 2:
         raise Refused("It takes two or more who are on their feet to share a load.")
     lifted = next((load for load in report.party.shared if load.name == what), None)
@@ -233,7 +234,7 @@ DIALOGS: dict[str, Callable[[Visit], str]] = {
     "buy": lambda visit: money(visit, "buy"),
     "worth": lambda visit: _dialog(visit, "worth", wealth=visit.table.worth()),
     "camp": lambda visit: _dialog(visit, "camp"),
-    "place": lambda visit: _dialog(visit, "place", place=allowed.place(visit.report.party, visit["who"])),
+    "place": lambda visit: _dialog(visit, "place", place=allowances.place(visit.report.party, visit["who"])),
     "bearers": lambda visit: carry(visit, "bearers"),
     "start": lambda visit: visit.render("dialogs/start", rules=shipped(visit)),
     "menu": lambda visit: _dialog(visit, "menu"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from laden.edits.applying import Edits, apply
+from laden.edits.change import Edits, apply
 from laden.edits.edit import Pick
 from laden.edits.keys import path_of
 from laden.edits.moves import Give

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from watchfiles import awatch
 
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.engine.report import Report
 from laden.model.errors import LadenError
-from laden.store.keeping import stamp
+from laden.store.keeper import stamp
 from laden.table import Table
 from laden.web.board import Board, render
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from laden.exchange.exporting import as_file
+from laden.exchange.exports import as_file
 from laden.model.errors import BadInput, LadenError, NotAllowed, Refused, TooMuch, Unclear
 from laden.web import api, uploads
 from laden.web.actions import ACTIONS

@@ -1,6 +1,6 @@
 """Pasted treasure and uploaded files: read for review first, and only then made to land."""
 
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.exchange.sources import Source
 from laden.model.errors import BadInput, TooMuch, Unclear
 from laden.reader.reading import Reading

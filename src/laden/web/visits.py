@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from laden.edits.edit import Pick
 from laden.engine.report import Report
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, LadenError, NotAllowed, quoted
 from laden.rules import owners
-from laden.store.reading import Snapshot
+from laden.store.snapshot import Snapshot
 from laden.table import Table
 from laden.web.board import render
 from laden.web.links import Tokens
@@ -90,8 +90,8 @@ class Visit:
             raise BadInput(f"{quoted(self[name])} is not a whole number.") from None
 
     def count(self, name: str = "qty") -> int | None:
-        if (count := self.number(name)) is not None and not 1 <= count <= limits.FIGURE:
-            raise BadInput(f"How many must be from 1 to {limits.FIGURE:,}.")
+        if (count := self.number(name)) is not None and not 1 <= count <= maxima.FIGURE:
+            raise BadInput(f"How many must be from 1 to {maxima.FIGURE:,}.")
         return count
 
     def pick(self, name: str = "thing", qty: int | None = None) -> Pick:

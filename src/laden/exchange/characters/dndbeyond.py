@@ -16,7 +16,7 @@ from laden.exchange.sheets import (
     check_depth,
     dig,
     number,
-    rows,
+    records,
     tidy,
     title,
 )
@@ -51,12 +51,12 @@ def recognises(data: Json) -> bool:
 
 def game(data: Json) -> str:
     character = _character(data)
-    choices = [character.get("race"), *(each.get("definition") for each in rows(character, "classes"))]
+    choices = [character.get("race"), *(each.get("definition") for each in records(character, "classes"))]
     return "dnd5e-2024" if any(map(_is_of_2024, choices)) else "dnd5e"
 
 
 def _is_of_2024(choice: object) -> bool:
-    return any(source.get("sourceId") in _BOOKS_OF_2024 for source in rows(choice, "sources"))
+    return any(source.get("sourceId") in _BOOKS_OF_2024 for source in records(choice, "sources"))
 
 
 def read(data: Json, names: Names) -> list[Sheet]:
@@ -65,7 +65,7 @@ def read(data: Json, names: Names) -> list[Sheet]:
 
 
 def _strength(data: Json, key: str) -> Amount | None:
-    return next((number(stat, "value") for stat in rows(data, key) if stat.get("id") == 1), None)
+    return next((number(stat, "value") for stat in records(data, key) if stat.get("id") == 1), None)
 
 
 def _kind(grant: Json) -> tuple[str, str]:
@@ -105,9 +105,9 @@ class _Reader:
         self.sheet.things += self.coins(self.data, "currencies")
         if self.has_coins and dig(self.data, "preferences.ignoreCoinWeight", bool):
             self.note("coins are counted, though D&D Beyond is set to ignore their weight")
-        if rows(self.data, "conditions"):
+        if records(self.data, "conditions"):
             self.note("conditions are not imported, though some lower speed")
-        if rows(self.data, "creatures"):
+        if records(self.data, "creatures"):
             self.note("mounts and other creatures are not imported")
         if number(self.data, "preferences.encumbranceType") == _VARIANT and (
             "light_load" not in self.rules.file.figures
@@ -121,18 +121,18 @@ class _Reader:
     def inventory(self) -> Iterator[Json]:
         """Every item, with the player's own name and figures written into its definition."""
         own: dict[tuple[str, str], Json] = defaultdict(dict)
-        for row in rows(self.data, "characterValues"):
+        for row in records(self.data, "characterValues"):
             if (key := _OWN.get(dig(row, "typeId", int))) and row.get("value") not in (None, ""):
                 own[_id(row, "valueId"), _id(row, "valueTypeId")][key] = row["value"]
         custom = set()
-        for row in rows(self.data, "inventory"):
+        for row in records(self.data, "inventory"):
             definition = dig(row, "definition", dict)
             if definition.get("isCustomItem"):
                 custom.add(_id(definition))
             changes = own[_id(row), _id(row, "entityTypeId")]
             yield row | {"definition": definition | changes, "book_name": definition.get("name")}
         # Newer files have custom items in both lists.
-        for row in rows(self.data, "customItems"):
+        for row in records(self.data, "customItems"):
             if _id(row) not in custom:
                 yield {"definition": row, "quantity": row.get("quantity")}
 
@@ -140,15 +140,15 @@ class _Reader:
         """The site's modifiers that come from who the character is, and not from their gear."""
         too_high = {
             _id(dig(feature, "definition", dict))
-            for each in rows(self.data, "classes")
-            for feature in rows(each, "classFeatures")
+            for each in records(self.data, "classes")
+            for feature in records(each, "classFeatures")
             if (number(feature, "definition.requiredLevel") or 0) > (number(each, "level") or 0)
         }
-        feats = rows(self.data, "background.definition.grantedFeats")
+        feats = records(self.data, "background.definition.grantedFeats")
         # A background of 2024 raises scores in place of an older race.
         by_background = any("Ability Score" in dig(feat, "name", str) for feat in feats)
         for source in ("race", "class", "background", "feat", "condition"):
-            for grant in rows(self.data, f"modifiers.{source}"):
+            for grant in records(self.data, f"modifiers.{source}"):
                 unearned = source == "class" and _id(grant, "componentId") in too_high
                 replaced = source == "race" and by_background and _kind(grant) == ("bonus", "strength-score")
                 if not (unearned or replaced):
@@ -179,7 +179,9 @@ class _Reader:
         self.score = changed("strength", base or 0, self.cap)
         walk = number(self.data, "race.weightSpeeds.normal.walk") or 30
         speeds = (
-            number(row, "distance") for row in rows(self.data, "customSpeeds") if row.get("movementId") == 1
+            number(row, "distance")
+            for row in records(self.data, "customSpeeds")
+            if row.get("movementId") == 1
         )
         body = number(self.data, "weight")
         # Older files have no modifier for a dwarf's ease in armour.
@@ -296,7 +298,7 @@ class _Reader:
         item, known = row["definition"], self.rules.facts(thing).modifiers
         dormant = item.get("isConsumable") or (item.get("canAttune") and not row.get("isAttuned"))
         own = []
-        for grant in rows(item, "grantedModifiers") if not dormant else ():
+        for grant in records(item, "grantedModifiers") if not dormant else ():
             change = self.modifier(grant, thing.item)
             if change and change.target == "strength" and change.add > 0:
                 room = max(self.cap, self.stated_cap(grant)) - self.score

@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from laden.exchange.sheets import Json, dig, number, rows, title
-from laden.model import limits
+from laden.exchange.sheets import Json, dig, number, records, title
+from laden.model import maxima
 from laden.model.amounts import Amount, exact, total
 from laden.model.errors import BadInput, quoted
 
@@ -42,15 +42,15 @@ class Change(NamedTuple):
 
     def applied(self, value: Amount, figure: Amount) -> Amount:
         result = _OPERATIONS[self.how](value, figure)
-        if abs(Fraction(result)) > limits.FIGURE:
-            raise BadInput(f"The effects on {quoted(self.key)} go beyond {limits.FIGURE:,}.")
+        if abs(Fraction(result)) > maxima.FIGURE:
+            raise BadInput(f"The effects on {quoted(self.key)} go beyond {maxima.FIGURE:,}.")
         return exact(Fraction(result).limit_denominator(10**9))
 
 
 def changes(effect: Json) -> list[Change]:
     """Foundry 14 keeps them in `system`, with a `type` in place of a `mode`."""
     found = []
-    for row in rows(effect, "system.changes") or rows(effect, "changes"):
+    for row in records(effect, "system.changes") or records(effect, "changes"):
         mode = number(row, "mode")
         how = dig(row, "type", str) or next((name for n, name in enumerate(_MODES) if n == mode), "")
         how = how if how in _OPERATIONS else ""
@@ -59,7 +59,7 @@ def changes(effect: Json) -> list[Change]:
         key = dig(row, "key", str).strip().removeprefix("system.").removeprefix("data.")
         found.append(
             Change(
-                key, how, as_written(row, "value"), priority + limits.FIGURE * (row.get("phase") == "final")
+                key, how, as_written(row, "value"), priority + maxima.FIGURE * (row.get("phase") == "final")
             )
         )
     return found
@@ -96,7 +96,7 @@ class Actor:
         self.version = 1 if "data" in data else int(major[0]) if major else 5
 
     def of_type(self, *types: str) -> list[Json]:
-        return [item for item in rows(self.data, "items") if item.get("type") in types]
+        return [item for item in records(self.data, "items") if item.get("type") in types]
 
     @property
     def game(self) -> str:
@@ -112,7 +112,7 @@ class Actor:
     def items(self) -> list[Json]:
         """A renamed item keeps its first name as `plain`, unless that is a secret."""
         return [
-            self._seen(item) if item.get("type") in PHYSICAL else item for item in rows(self.data, "items")
+            self._seen(item) if item.get("type") in PHYSICAL else item for item in records(self.data, "items")
         ]
 
     def is_secret(self, item: Json) -> bool:
@@ -149,7 +149,7 @@ class Actor:
         for item in self.of_type("class", "subclass", "race", "background", "feat"):
             system, name = system_of(item), _identifier(item)
             level = levels.get(dig(system, "classIdentifier", str) or name, total(levels.values()))
-            for each in rows(system, "advancement") or dig(system, "advancement", dict).values():
+            for each in records(system, "advancement") or dig(system, "advancement", dict).values():
                 if dig(each, "type", str) == "ScaleValue":
                     scale = dig(each, "configuration.scale", dict)
                     reached = [number(scale, f"{n}.value") for n in range(31) if n <= level]
@@ -163,7 +163,7 @@ class Actor:
         name = mask if self.is_secret(item) else title(dig(item, "name", str), "unnamed thing")
         lines = [
             (line, each)
-            for each in rows(item, "effects")
+            for each in records(item, "effects")
             if self._is_on(each, item)
             for line in changes(each)
         ]

@@ -18,7 +18,7 @@ from laden.exchange.sheets import (
     check_depth,
     dig,
     number,
-    rows,
+    records,
     tidy,
     title,
 )
@@ -62,7 +62,7 @@ def _looks_like_pathfinder(actor: Json) -> bool:
         item.get("type") == "ancestry"
         or "bulk" in system_of(item)
         or dig(item, "system.equipped.carryType", str)
-        for item in rows(actor, "items")
+        for item in records(actor, "items")
     )
 
 

@@ -18,7 +18,7 @@ from laden.exchange.characters.foundry_actor import (
     in_use,
     system_of,
 )
-from laden.exchange.sheets import FOUNDRY_SIZES, Json, dig, number, rows, title
+from laden.exchange.sheets import FOUNDRY_SIZES, Json, dig, number, records, title
 from laden.model.amounts import Amount, amount, total
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier
@@ -113,11 +113,11 @@ class Effects:
         """Each effect on the character, with the place in the file of the item that it comes from."""
         places = {dig(item, "_id", str): index for index, item in enumerate(self.actor.items)}
         places.pop("", None)
-        for effect in rows(self.actor.data, "effects"):
+        for effect in records(self.actor.data, "effects"):
             yield places.get(dig(effect, "origin", str).rpartition(".")[2]), effect
         # Before 3.0, an item's effects were copied to the actor, and have been counted above.
         for index, item in enumerate(self.actor.items if self.actor.version >= 3 else ()):
-            yield from ((index, effect) for effect in rows(item, "effects") if effect.get("transfer"))
+            yield from ((index, effect) for effect in records(item, "effects") if effect.get("transfer"))
 
     def _changes(self) -> Iterator[Step]:
         for index, effect in self._effects():
@@ -227,7 +227,7 @@ class Effects:
 
     def _note_conditions(self) -> None:
         """Foundry slows these by a rule of its own, so their effects have no changes to read."""
-        effects = [each for each in rows(self.actor.data, "effects") if not each.get("disabled")]
+        effects = [each for each in records(self.actor.data, "effects") if not each.get("disabled")]
         statuses = [status for each in effects if not changes(each) for status in dig(each, "statuses", list)]
         slowing = [each for each in _SLOWING if each in statuses]
         for each in slowing + ["exhausted"] * bool(number(self.actor.system, "attributes.exhaustion")):

@@ -17,7 +17,7 @@ from laden.exchange.sheets import (
     check_depth,
     dig,
     number,
-    rows,
+    records,
     tidy,
     title,
 )
@@ -51,7 +51,7 @@ def recognises(data: Json) -> bool:
         return stamp == "pf2e"
     return any(
         item.get("type") == "ancestry" or dig(item, "system.equipped.carryType", str)
-        for item in rows(data, "items")
+        for item in records(data, "items")
     )
 
 
@@ -72,7 +72,9 @@ def read(data: Json, names: Names) -> list[Sheet]:
 
 
 def _part(data: Json, kind: str) -> Json:
-    return next((dig(item, "system", dict) for item in rows(data, "items") if item.get("type") == kind), {})
+    return next(
+        (dig(item, "system", dict) for item in records(data, "items") if item.get("type") == kind), {}
+    )
 
 
 def _chosen(*choices: object) -> list[object]:
@@ -158,7 +160,7 @@ class _Reader:
     def __init__(self, data: Json, names: Names, sheet: Sheet) -> None:
         self.data, self.names, self.rules, self.sheet = data, names, names.rules, sheet
         self.unplaced = {
-            n: item for n, item in enumerate(rows(data, "items")) if item.get("type") in _PHYSICAL
+            n: item for n, item in enumerate(records(data, "items")) if item.get("type") in _PHYSICAL
         }
         self.inside: dict[str, list[int]] = defaultdict(list)
         self.speed_types: set[tuple[str, bool]] = set()
@@ -169,7 +171,7 @@ class _Reader:
         size = _size(dig(ancestry, "size", str) or dig(self.data, "system.traits.size.value", str))
         strength = _strength(self.data, self.sheet.notes)
         traits.update(strength=strength, size=size or None, movement=speed, hefty_hauler=None)
-        for item in rows(self.data, "items"):
+        for item in records(self.data, "items"):
             slug = dig(item, "system.slug", str) or _name(item).lower().replace(" ", "-")
             if item.get("type") in _PHYSICAL:
                 continue
@@ -186,7 +188,7 @@ class _Reader:
     def effects(self, item: Json) -> list[Modifier]:
         """What an item's rule elements do to load and Speed. Any that are not plain sums are noted."""
         adds: dict[str, Amount] = defaultdict(int)
-        for rule in rows(item, "system.rules"):
+        for rule in records(item, "system.rules"):
             about = " ".join(str(rule.get(key)) for key in ("selector", "selectors", "path", "property"))
             key = dig(rule, "key", str)
             if key == "BaseSpeed":
@@ -210,7 +212,7 @@ class _Reader:
         if key == "CreatureSize" and is_innate:
             word = dig(rule, "value", str)
             if "rulesSelections" in word:
-                choices = (dig(each, "selection", str) for each in rows(item, "system.rules"))
+                choices = (dig(each, "selection", str) for each in records(item, "system.rules"))
                 word = next(filter(_size, choices), "")
             traits["size"] = _size(word) or traits["size"]
             return bool(_size(word))
@@ -256,7 +258,7 @@ class _Reader:
                 yield replace(thing, worn=worn, holds=holds)
         else:
             yield from holds
-        for attached in rows(item, "system.subitems"):
+        for attached in records(item, "system.subitems"):
             yield from self.things(attached, depth + 1)
 
     def thing(self, item: Json) -> Thing:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from laden.exchange.sheets import Format, Json, Sheet, check_depth, dig, number, rows, tidy, title
-from laden.model import limits
+from laden.exchange.sheets import Format, Json, Sheet, check_depth, dig, number, records, tidy, title
+from laden.model import maxima
 from laden.model.amounts import Amount, ratio, shown, total
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Thing
@@ -38,12 +38,12 @@ def read(data: Json, names: Names) -> list[Sheet]:
         sheet.stored["basic_lift"] = ratio(lift, rules.scale)
     stash = Sheet(f"{name}'s stash", character=True, role="place")
     for holder, key in ((sheet, "equipment"), (stash, "other_equipment")):
-        holder.things = [thing for row in rows(data, key) for thing in reader.things(row, 0)[0]]
+        holder.things = [thing for row in records(data, key) for thing in reader.things(row, 0)[0]]
     return [sheet, stash]
 
 
 def _traits(data: Json) -> dict[str, Any]:
-    attributes = {dig(row, "attr_id", str): row for row in rows(data, "attributes")}
+    attributes = {dig(row, "attr_id", str): row for row in records(data, "attributes")}
 
     def value(name: str, base: Amount) -> Amount:
         """As GCS worked it out; in a file without its results, the base plus what was bought."""
@@ -95,7 +95,7 @@ class _Reader:
         if qty <= 0:
             self.notes.append(f"Skipped {name}: they have none.")
             return [], 0, 0
-        children = [self.things(child, depth + 1) for child in rows(row, "children")]
+        children = [self.things(child, depth + 1) for child in records(row, "children")]
         holds = tuple(thing for things, _, _ in children for thing in things)
         scale, free = self.reduction(row)
         inside = max(0, total(weight for _, weight, _ in children) * scale - free)
@@ -127,8 +127,8 @@ class _Reader:
         # In GCS a container's quantity multiplies its contents, so each copy gets its own.
         copies = int(qty) if holds else 1
         entries = copies * (1 + sum(count for _, _, count in children))
-        if entries > limits.ENTRIES:
-            raise BadInput(f"{name} would make more than {limits.ENTRIES:,} entries.")
+        if entries > maxima.ENTRIES:
+            raise BadInput(f"{name} would make more than {maxima.ENTRIES:,} entries.")
         return [thing] * copies, whole, entries
 
     def own_weight(self, row: Json) -> Amount | None:
@@ -170,7 +170,7 @@ class _Reader:
         )
 
     def reduction(self, row: Json) -> tuple[Amount, Amount]:
-        features = [feature for source in (row, *_modifiers(row)) for feature in rows(source, "features")]
+        features = [feature for source in (row, *_modifiers(row)) for feature in records(source, "features")]
         texts = [
             dig(each, "reduction", str).strip()
             for each in features
@@ -192,7 +192,7 @@ def _level(row: Json) -> Amount:
 
 def _modifiers(row: Json, key: str = "modifiers", depth: int = 0) -> Iterator[Json]:
     check_depth(depth)
-    for modifier in rows(row, key):
+    for modifier in records(row, key):
         if not modifier.get("disabled"):
             yield modifier
             yield from _modifiers(modifier, "children", depth + 1)
@@ -204,7 +204,7 @@ def _value(row: Json, qty: Amount) -> Amount | None:
         return own
     if (whole := number(row, "calc.extended_value")) is not None:
         return Fraction(whole) / qty - total(
-            number(child, "calc.extended_value") or 0 for child in rows(row, "children")
+            number(child, "calc.extended_value") or 0 for child in records(row, "children")
         )
     return number(row, "base_value") or number(row, "value")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from laden.engine.figures import figures
-from laden.exchange.sheets import SIZES, Format, Json, Sheet, check_depth, dig, number, rows, title
+from laden.exchange.sheets import SIZES, Format, Json, Sheet, check_depth, dig, number, records, title
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, listed
 from laden.model.party import Carrier, Entry, Modifier, Thing
@@ -55,7 +55,7 @@ def read(data: Json, names: Names) -> list[Sheet]:
     reader.without_gear()
     if reader.guesses:
         sheet.notes.append(f"Pathbuilder gives no Bulk, so Laden weighed {listed(reader.guesses)}.")
-    for pet in (*rows(build, "pets"), *rows(build, "familiars")):
+    for pet in (*records(build, "pets"), *records(build, "familiars")):
         sheet.notes.append(f"Left out {title(dig(pet, 'name', str), 'a companion')}, and any gear of theirs.")
     return [sheet]
 
@@ -107,10 +107,10 @@ class _Reader:
 
     def arms(self) -> Iterator[Thing]:
         # A combination weapon is listed once for each way to use it.
-        weapons = [dig(row, "name", str) for row in rows(self.build, "weapons")]
+        weapons = [dig(row, "name", str) for row in records(self.build, "weapons")]
         twins = {name.replace(" - Melee", " - Ranged") for name in weapons if name.endswith(" - Melee")}
         for key in ("weapons", "armor"):
-            for row in rows(self.build, key):
+            for row in records(self.build, key):
                 name, qty = title(dig(row, "name", str), "unnamed thing"), _count(row, "qty", 1)
                 is_none = name.lower() in _NOT_THINGS or dig(row, "display", str) == "Unarmored"
                 if qty > 0 and not is_none and name not in twins and row.get("prof") != "unarmed":

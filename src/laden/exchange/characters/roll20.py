@@ -15,7 +15,7 @@ from laden.exchange.sheets import (
     against_catalogue,
     dig,
     number,
-    rows,
+    records,
     tidy,
     title,
 )
@@ -43,7 +43,7 @@ def game(data: Json) -> str:
 
 def read(data: Json, names: Names) -> list[Sheet]:
     character, rules = _character(data), names.rules
-    fields = {dig(row, "name", str): row.get("current") for row in rows(character, "attribs")}
+    fields = {dig(row, "name", str): row.get("current") for row in records(character, "attribs")}
     if not any(key.startswith(("strength_save_", "npc_str")) for key in fields):
         raise BadInput("This Roll20 character is not on the D&D 5e (2014) sheet, the only one Laden reads.")
     sheet = Sheet(title(dig(character, "name", str), "Unnamed"), character=True, role="carrier")

@@ -14,7 +14,7 @@ from laden.planner.budget import Budget
 CONSTANT = -1
 Sum = dict[int, Amount]
 """A factor for each variable, and under `CONSTANT` a plain number."""
-Row = tuple[float, Sum, float]
+Constraint = tuple[float, Sum, float]
 
 _OPTIONS = {
     "output_flag": False,
@@ -52,7 +52,7 @@ class Program:
     def __init__(self) -> None:
         self.uppers: list[float] = []
         self.whole: list[bool] = []
-        self.rows: list[Row] = []
+        self.rows: list[Constraint] = []
 
     def variable(self, upper: float, whole: bool = True) -> int:
         self.uppers.append(upper)
@@ -69,7 +69,7 @@ class Program:
     def require(self, low: float, terms: Sum, high: float) -> None:
         self.rows.append((low, terms, high))
 
-    def minimise(self, cost: Sum, rows: list[Row], budget: Budget, nodes: int | None = None) -> Answer:
+    def minimise(self, cost: Sum, rows: list[Constraint], budget: Budget, nodes: int | None = None) -> Answer:
         """Under further `rows`. With a limit of `nodes`, a fair answer will do."""
         import highspy
 
@@ -93,7 +93,7 @@ class Program:
                 bound = math.ceil(dual - 1e-6 - abs(dual) * 1e-12) + int(cost.get(CONSTANT, 0))
         return Answer(None if found is None else [round(value) for value in found], bound)
 
-    def _load(self, highs: Any, cost: Sum, rows: list[Row]) -> float:
+    def _load(self, highs: Any, cost: Sum, rows: list[Constraint]) -> float:
         count = len(self.uppers)
         highs.addCols(
             count, [float(cost.get(n, 0)) for n in range(count)], [0] * count, self.uppers, 0, [], [], []

@@ -3,10 +3,10 @@
 import math
 from fractions import Fraction
 
-from laden.edits.applying import Change, apply
-from laden.edits.bearing import Share
+from laden.edits.bearers import Share
+from laden.edits.change import Change, apply
 from laden.edits.edit import Which
-from laden.engine import allowed
+from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import Amount, exact, ratio, total
 from laden.model.errors import BadInput, Refused
@@ -22,13 +22,13 @@ def best_shares(
     rules, names = report.rules, tuple(dict.fromkeys(report[name].name for name in names))
     if len(names) < 2:
         raise BadInput("It takes two or more to share a load.")
-    if unable := [name for name in names if name not in allowed.receivers(report)]:
+    if unable := [name for name in names if name not in allowances.receivers(report)]:
         raise Refused(f"{unable[0]} is down, carried or parked, and takes nothing on.")
     # Lift it evenly, to have the engine say what it weighs and what else each of them has.
     even: dict[str, Amount] = dict.fromkeys(names, 1)
     trial = apply(report, rules, Share(what, even, source), force=True)
     load, line = trial.shared(even)
-    weight, tops, title = line.amount, allowed.tops(report, up_to), f"Share {load.name}"
+    weight, tops, title = line.amount, allowances.tops(report, up_to), f"Share {load.name}"
     sharers = [trial.after[name] for name in names]
     own = [each.load - Fraction(weight) / len(names) for each in sharers]
     edges = [limit.edge for each in sharers for limit in each.bounds]

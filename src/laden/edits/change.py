@@ -9,27 +9,27 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from laden.edits import bearing, gear, meals, money, moves, people, shares
+from laden.edits import bearers, gear, meals, money, moves, people, shares
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.engine.assessment import assess
 from laden.engine.lines import Line, all_gear
 from laden.engine.report import Report, Standing
-from laden.engine.views import report_view
-from laden.engine.wording import effect_texts, tier_text
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, plain
-from laden.model.decoding import decode
+from laden.model.decoder import decode
 from laden.model.errors import BadInput, NotAllowed, TooMuch, listed
 from laden.model.party import Party, Shared
 from laden.reader.reading import Reading
 from laden.rules.ruleset import Rules
+from laden.views.data import report_view
+from laden.views.wording import effect_texts, tier_text
 
 Edits = Edit | Sequence[Edit | dict[str, Any]]
 
 _VERBS = {
     each.__struct_config__.tag: each
-    for module in (gear, moves, money, shares, meals, people, bearing)
+    for module in (gear, moves, money, shares, meals, people, bearers)
     for each in Edit.__subclasses__()
     if each.__module__ == module.__name__
 }
@@ -97,7 +97,7 @@ def read_edits(edits: Edits, rules: Rules) -> tuple[Edit, ...]:
     except UnicodeError:
         raise BadInput("Some of that text is not valid Unicode.") from None
     except RecursionError:
-        raise BadInput(f"Containers may nest at most {limits.DEPTH} deep.") from None
+        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.") from None
     named = {_VERBS.get(str(each.get("do"))) if isinstance(each, dict) else None for each in data}
     # A decoder for every verb would take longer to build than most edits take to make.
     kind: Any = reduce(

@@ -9,10 +9,10 @@ import msgspec
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report, Standing
 from laden.engine.supplies import days_left
-from laden.engine.wording import bands, line_label
 from laden.model.party import PARTY
 from laden.rules.owners import usual_owner
 from laden.rules.ruleset import Rules
+from laden.views.wording import bands, line_label
 
 
 def to_json(data: object) -> bytes:

@@ -1,7 +1,7 @@
 """The names that `import laden` offers."""
 
-from laden.edits.applying import Change, apply
-from laden.edits.bearing import Carry, Hitch, PutDown, Share
+from laden.edits.bearers import Carry, Hitch, PutDown, Share
+from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
 from laden.edits.gear import Add, Mark, Remove, Restock
 from laden.edits.meals import Camp
@@ -33,7 +33,7 @@ from laden.planner.budget import Budget
 from laden.planner.plans import Move, Options, Plan
 from laden.planner.questions import Balance, Lift, Lighten, Loot, Question, Rescue, Split
 from laden.reader.reading import Reading
-from laden.rules.loading import load_rules, shipped_games
+from laden.rules.rule_files import load_rules, shipped_games
 from laden.rules.ruleset import Rules
 from laden.store.history import Version
 from laden.table import Table

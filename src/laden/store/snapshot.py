@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from laden.engine.assessment import assess
 from laden.engine.report import Report
-from laden.model.decoding import parse_toml, read_bytes, within
+from laden.model.decoder import parse_toml, read_bytes, within
 from laden.model.errors import BadInput, hint
-from laden.rules.loading import check_format, load_rules, shipped_games
 from laden.rules.parties import read_party
+from laden.rules.rule_files import check_format, load_rules, shipped_games
 from laden.rules.ruleset import Rules
 
 

@@ -10,13 +10,13 @@ from laden.edits import keys
 from laden.edits.draft import Draft
 from laden.edits.edit import Pick, Which
 from laden.edits.stacks import Stack
-from laden.engine.wording import gear_text, marks
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import Ambiguous, BadInput, Refused, hint, quoted
 from laden.model.party import Entry, Holder, Path, Shared
 from laden.reader.reading import Reference
 from laden.rules import owners, packs
 from laden.rules.names import counted, fold, is_plural
+from laden.views.wording import gear_text, marks
 
 Picked = list[tuple[Stack, int]]
 _T = TypeVar("_T")
@@ -93,8 +93,8 @@ def _container(draft: Draft, holder: Holder, which: Which) -> Stack:
 
 def _references(draft: Draft, holder: Holder, text: str) -> list[Reference]:
     """A name that they have is taken as it stands, whatever words are in it."""
-    if not 0 < len(text) <= 10 * limits.NAME_LENGTH:
-        raise BadInput(f"A thing needs a name, of at most {limits.NAME_LENGTH} characters.")
+    if not 0 < len(text) <= 10 * maxima.NAME_LENGTH:
+        raise BadInput(f"A thing needs a name, of at most {maxima.NAME_LENGTH} characters.")
     held = {fold(stack.entry.item) for _, stack in draft.open(holder).contents()}
     for count, name in ((None, text), counted(text)):
         if fold(name) in held:

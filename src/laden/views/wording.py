@@ -8,7 +8,7 @@ from laden.engine.figures import explained
 from laden.engine.lines import GearLine, Line
 from laden.engine.report import MOVEMENT, Report, Standing
 from laden.engine.supplies import days_left
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, rounded, shown, total
 from laden.model.errors import listed
 from laden.model.party import Carrier, Entry, Holder, Modifier, Thing, walk
@@ -128,7 +128,7 @@ def line_figure(rules: Rules, line: Line, is_weight: bool = True) -> str:
     return rules.weight_figure(line.amount) if is_weight else rounded(line.amount)
 
 
-def gear_text(rules: Rules, gear: Sequence[Entry], most: int = limits.ENTRIES) -> str:
+def gear_text(rules: Rules, gear: Sequence[Entry], most: int = maxima.ENTRIES) -> str:
     """`spear, sack (300 sp)`. The reader takes this for the same things."""
     texts = [_held_text(rules, entry, most) for entry in gear[:most]]
     return ", ".join(texts + [f"and {len(gear) - most:,} more"] * (len(gear) > most))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 import tomli
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, StorageError, hint, quoted
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ def patiently(act: Callable[[], T]) -> T:
     return act()
 
 
-def read_bytes(path: str, most: int = limits.FILE_BYTES) -> bytes:
+def read_bytes(path: str, most: int = maxima.FILE_BYTES) -> bytes:
     if "\0" in path or not os.path.isfile(path):
         raise BadInput(
             f"There is no file {quoted(os.path.basename(path))} in {os.path.dirname(path) or 'this folder'}."
@@ -95,7 +95,7 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise BadInput("This is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except RecursionError:
-        raise BadInput(f"Things may nest at most {limits.DEPTH} deep.") from None
+        raise BadInput(f"Things may nest at most {maxima.DEPTH} deep.") from None
     except (ValueError, ArithmeticError) as error:
         raise BadInput(f"This is not valid TOML: {error}.") from None
 
@@ -107,7 +107,7 @@ def decode(raw: object, kind: type[T], hook: Hook, where: str = "") -> T:
     except msgspec.ValidationError as error:
         complaint = str(error)
     except RecursionError:
-        raise BadInput(f"Things may nest at most {limits.DEPTH} deep.") from None
+        raise BadInput(f"Things may nest at most {maxima.DEPTH} deep.") from None
     problems = Problems()
     # Each level down converts its parts again; past any sane depth that is only a way to waste time.
     for place, part, part_kind in _parts(raw, kind, where, problems) if where.count(".") < 8 else ():

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from laden.edits.applying import Change, apply
+from laden.edits.change import Change, apply
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.gear import Add, Restock, bring

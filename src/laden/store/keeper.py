@@ -13,15 +13,15 @@ from weakref import finalize
 import tomlrt
 from msgspec.structs import replace
 
-from laden.edits.applying import Change
+from laden.edits.change import Change
 from laden.edits.differences import differences
 from laden.engine.report import Report
-from laden.model import limits
+from laden.model import maxima
 from laden.model.errors import BadInput, Refused, StorageError
 from laden.store.history import Deed, History, Version
-from laden.store.patching import patched
-from laden.store.reading import Snapshot, read
 from laden.store.rewind import replayable, without
+from laden.store.snapshot import Snapshot, read
+from laden.store.toml_patch import patched
 
 _MOST_SENTENCES = 12
 
@@ -163,7 +163,7 @@ class Keeper(ABC):
     def _text(self, old: Snapshot, after: Report) -> bytes:
         with suppress(tomlrt.TOMLError, BadInput):
             data = patched(old.data, old.report.party, after.party, after.rules)
-            if len(data) > limits.FILE_BYTES:
+            if len(data) > maxima.FILE_BYTES:
                 raise StorageError(
                     f"That would take {self.path} past the limit of 10 MB. Nothing has changed."
                 )

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from laden.model import limits
+from laden.model import maxima
 from laden.model.amounts import Amount, amount
-from laden.model.decoding import decode, parse_toml, read_bytes, within
+from laden.model.decoder import decode, parse_toml, read_bytes, within
 from laden.model.errors import BadInput, hint, quoted
 from laden.rules.ruleset import Rules, read_figure
 from laden.rules.schema import RuleFile
@@ -75,9 +75,9 @@ def check_format(raw: dict[str, Any]) -> None:
 def _layers(path: str, sources: dict[str, dict[str, Any]], opened: list[str]) -> dict[str, Any]:
     """A rule file over those that it extends. `sources` is given what each of them says itself."""
     opened.append(path)
-    if len(opened) > 2 * limits.DEPTH:
+    if len(opened) > 2 * maxima.DEPTH:
         raise BadInput(
-            f"Rule files extend each other in a circle, or more than {2 * limits.DEPTH} are in use."
+            f"Rule files extend each other in a circle, or more than {2 * maxima.DEPTH} are in use."
         )
     data = read_bytes(path)
     with within(os.path.basename(path)):
@@ -126,7 +126,7 @@ def _merged(base: dict[str, Any], patch: dict[str, Any], depth: int = 0) -> dict
     """Tables merge key by key; anything else is replaced."""
     merged = dict(base)
     for key, value in patch.items():
-        both = isinstance(value, dict) and isinstance(base.get(key), dict) and depth < limits.DEPTH
+        both = isinstance(value, dict) and isinstance(base.get(key), dict) and depth < maxima.DEPTH
         merged[key] = _merged(base[key], value, depth + 1) if both else value
     return merged
 

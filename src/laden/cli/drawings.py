@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from laden.cli.terminal import clean, phrases, width, wrapped
-from laden.engine import wording
+from laden.cli.terminal import clean, unbroken, width, wrapped
 from laden.engine.lines import Line
 from laden.engine.report import Report, Standing
 from laden.model.amounts import rounded, shown
 from laden.model.party import Carrier, Holder, Place
 from laden.rules.ruleset import Rules
+from laden.views import wording
 
 if TYPE_CHECKING:
-    from laden.edits.applying import Change
+    from laden.edits.change import Change
     from laden.engine.wealth import Wealth
 
 _GAUGE = 33
@@ -48,7 +48,7 @@ def draw_carrier(standing: Standing, report: Report) -> list[str]:
         f"  {bar}  {clean(standing.rules.weight_text(standing.load), bold=True)}, {verdict}",
         clean(f"  {scale}" + (f"  {room}" if beside else ""), dim=True),
         *wrapped("" if beside else room, 2, 2, dim=True),
-        *wrapped(phrases(wording.effect_texts(standing)), 2, 2),
+        *wrapped(unbroken(wording.effect_texts(standing)), 2, 2),
         *wrapped(wording.sheet_text(standing), 2, 2, dim=True),
     ]
     return lines + [line for remark in standing.remarks for line in wrapped(f"! {remark}", 2, 2, fg="yellow")]
@@ -183,9 +183,11 @@ def draw_standings(change: "Change") -> Iterator[str]:
         line = f"{now.name}: {load}{text(now.load)}, "
         if tier == old_tier:
             effects = wording.effect_texts(now) if was and not load and was.effects != now.effects else []
-            yield from wrapped(f"{line}{tier}; {phrases([wording.room_text(now), *effects])}", 2, 2, dim=True)
+            yield from wrapped(
+                f"{line}{tier}; {unbroken([wording.room_text(now), *effects])}", 2, 2, dim=True
+            )
         else:
-            line += f"{old_tier} → {tier}: {phrases(wording.effect_texts(now))}"
+            line += f"{old_tier} → {tier}: {unbroken(wording.effect_texts(now))}"
             yield from wrapped(line, 2, 2, fg=colour(now), bold=True)
         for remark in now.remarks:
             if not was or remark not in was.remarks:

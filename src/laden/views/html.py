@@ -4,15 +4,15 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from laden.engine import wording
 from laden.engine.assessment import at_rank
 from laden.engine.lines import GearLine, gear_lines
 from laden.model.amounts import shown
 from laden.model.party import Carrier
+from laden.views import wording
 
 
 @cache
-def environment(package: str = "laden.exchange") -> Environment:
+def environment(package: str = "laden.views") -> Environment:
     jinja = Environment(
         loader=PackageLoader(package),
         autoescape=True,

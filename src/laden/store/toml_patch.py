@@ -16,7 +16,7 @@ from laden.rules.entries import count_and_name, dressed
 from laden.rules.ruleset import Rules
 from laden.rules.schema import Trait
 from laden.rules.traits import trait_key
-from laden.store.comments import Comments
+from laden.store.toml_comments import Comments
 
 _LONG_LINE = 100
 

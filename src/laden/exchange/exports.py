@@ -9,13 +9,13 @@ from fractions import Fraction
 
 import msgspec
 
-from laden.engine import wording
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import BadInput, hint, quoted
 from laden.model.party import Carrier, Holder, Path, Shared, walk
 from laden.rules.names import fold
+from laden.views import wording
 
 Holdings = list[tuple[Holder, Line]]
 
@@ -146,7 +146,7 @@ def _markdown(report: Report, holdings: Holdings) -> str:
 
 
 def _html(report: Report, holdings: Holdings) -> str:
-    from laden.exchange.templating import environment
+    from laden.views.html import environment
 
     sheets = [(holder, line) for holder, line in holdings if isinstance(holder, Carrier) or holder.gear]
     return environment().get_template("sheet.html").render(report=report, rules=report.rules, sheets=sheets)

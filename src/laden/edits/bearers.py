@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
-from laden.edits.picking import pick
+from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, shown
 from laden.model.errors import BadInput, listed

@@ -4,8 +4,9 @@ import click
 
 from laden.cli.options import file_option, json_option, who
 from laden.cli.terminal import say, say_json, wrapped
-from laden.engine import views, wording
-from laden.store.reading import read
+from laden.store.snapshot import read
+from laden.views import wording
+from laden.views.data import report_view, working_view
 
 
 @click.command()
@@ -24,11 +25,11 @@ def show(who: str | None, file: str, as_json: bool) -> None:
     report = read(file).report
     holder = report.party.holder(who) if who else None
     if as_json:
-        view = views.report_view(report)
+        view = report_view(report)
         for key in ("carriers", "places", "shared") if holder else ():
             view[key] = [each for each in view[key] if holder and each["name"] == holder.name]
         return say_json(view)
-    from laden.cli.drawing import draw_holder, draw_party
+    from laden.cli.drawings import draw_holder, draw_party
 
     return say(*(draw_holder(report, holder) if holder else draw_party(report)))
 
@@ -43,13 +44,13 @@ def explain(who: str, file: str, as_json: bool) -> None:
     \b
       laden explain Zenith
     """
-    from laden.cli.drawing import draw_tree
+    from laden.cli.drawings import draw_tree
 
     report = read(file).report
     holder = report.party.holder(who)
     lines = wording.working(report, holder)
     if as_json:
-        say_json(views.working_view(holder.name, report.rules, lines))
+        say_json(working_view(holder.name, report.rules, lines))
     else:
         say(*wrapped(holder.name, bold=True), *draw_tree(report.rules, lines))
 
