@@ -11,7 +11,7 @@ from random import Random
 from parties import held
 from serving import served
 
-from laden import Table
+from laden import Join, Source, Table
 
 KILLS = int(os.environ.get("KILLS", 15))
 # It spends its whole life editing, so a kill lands inside a write, or in the wait for the lock.
@@ -62,3 +62,61 @@ def test_no_acknowledged_edit_is_lost():
             held(table, "ground")["bow"],
         )
     assert table.undo()
+
+
+# Each round ends with the names as they were, so the rounds can go on for ever.
+ROUND = """
+table.import_files(Source("hoard.txt", b"90 gp, 7 sp, 2 rubies (50 gp each)"))
+table.give("ground", "Bo", "rubies", hold=True)
+table.sell("party", "treasure")
+table.split()
+table.buy("everyone", "2 rations")
+table.pay("Ann", "3 gp 4 sp", to="Bo")
+table.unload()
+table.reclaim()
+table.rename("Bo", "Cy")
+table.camp(2)
+table.rename("Cy", "Bo")
+table.add("Ann", "crowbar")
+table.exchange()
+table.undo(next(each.id for each in table.log() if "gains crowbar" in each.what))
+table.pay("everyone", "80 gp")
+""".split("\n")[1:-1]
+CAMPAIGNER = f"""
+import itertools, sys
+from laden import Source, Table
+table, steps = Table.open(), {ROUND}
+table.show()
+print(flush=True)
+for number in itertools.count(int(sys.argv[1])):
+    exec(steps[number % len(steps)])
+    print(flush=True)
+"""
+
+
+def test_a_campaigns_edits_land_whole_and_under_their_own_words():
+    """The killed writer's party is always one that an undisturbed twin has, at the same step or the next."""
+    table, twin, random = Table.new("dnd5e", "party.toml"), Table.new("dnd5e"), Random(0)
+    for each in (table, twin):
+        each.apply([Join(name, {"strength": 30}) for name in ("Ann", "Bo")])
+    done = 0
+
+    def follow(steps):
+        nonlocal done
+        for _ in range(steps):
+            exec(ROUND[done % len(ROUND)], {"table": twin, "Source": Source})
+            done += 1
+
+    for _ in range(KILLS):
+        with subprocess.Popen(
+            [sys.executable, "-c", CAMPAIGNER, str(done)], stdout=subprocess.PIPE
+        ) as victim:
+            victim.stdout.readline()
+            time.sleep(random.uniform(0, 0.15))
+            victim.kill()
+            follow(victim.stdout.read().count(b"\n"))
+        if table.text != twin.text:
+            follow(1)
+        assert table.text == twin.text
+        assert [each.what for each in table.log(1)] == [each.what for each in twin.log(1)]
+    assert done

@@ -1,12 +1,13 @@
 """The names that `import laden` offers."""
 
 from laden.edits.bearers import Carry, Hitch, PutDown, Share
+from laden.edits.cargo import Reclaim, Unload
 from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
 from laden.edits.gear import Add, Mark, Remove, Restock
 from laden.edits.meals import Camp
 from laden.edits.money import Buy, Exchange, Pay, Sell
-from laden.edits.moves import Give, Reclaim, Unload, Wear
+from laden.edits.moves import Give, Wear
 from laden.edits.people import AddPlace, Join, Leave, Modify, NextTurn, PlayIn, Rename, Set, Spend
 from laden.edits.shares import Divide
 from laden.engine.assessment import assess

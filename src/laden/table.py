@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import tomlrt
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.edits.bearers import Carry, Hitch, PutDown
+from laden.edits.cargo import Reclaim, Unload
 from laden.edits.change import Change, Edits, apply, check_for_player, objections
 from laden.edits.edit import Which
 from laden.edits.gear import Add, Remove
 from laden.edits.meals import Camp
 from laden.edits.money import Buy, Exchange, Pay, Sell
-from laden.edits.moves import Give, Reclaim, Unload, Wear
+from laden.edits.moves import Give, Wear
 from laden.edits.people import AddPlace, Join, Leave, Modify, NextTurn, PlayIn, Rename, Set, Spend
 from laden.engine import saves
 from laden.engine.lines import Line
@@ -94,8 +96,9 @@ class Table:
         change = first(trial)
         if self._manner.dry_run:
             return change
-        Table.new(game, self.keeper.path, example=example)
-        return first(self)
+        notices = Table.new(game, self.keeper.path, example=example).keeper.notices()
+        change = first(self)
+        return replace(change, said=(*change.said, *notices))
 
     def acting(
         self,
@@ -352,13 +355,8 @@ class Table:
         return question.plan(self.show(), _budget(seconds))
 
     def ask(self, question: "Question", seconds: float | Budget = 5) -> "Plan | Options":
-        """As `plan`; but `Loot` with no tier is answered with a plan for each."""
-        from laden.planner.plans import Options
-        from laden.planner.questions import Loot
-
-        if isinstance(question, Loot) and question.up_to is None:
-            return Options(tuple(question.options(self.show(), _budget(seconds))))
-        return self.plan(question, seconds)
+        """As `plan`; but `Loot` with no tier or pace is answered with a plan for each."""
+        return question.answer(self.show(), _budget(seconds))
 
     def loot_options(
         self, *, source: str = GROUND, ditch: bool = False, repack: bool = False, seconds: float | Budget = 5
@@ -377,9 +375,10 @@ class Table:
             if report.party != plan.change.before.party:
                 raise Refused("The party has changed since that plan was made. Ask again.")
             change = apply(report, report.rules, plan.edits)
+            if plan.speaks_for_itself:
+                return change
             steps = [f"{who}: {step}." for who, step in plan.steps.items()]
-            said = change.said if plan.notes == change.said else (f"{plan.title}.", *steps)
-            return Change(said, report, change.after, edits=change.edits * (said is change.said))
+            return Change((f"{plan.title}.", *steps), report, change.after)
 
         return self._change(make)
 

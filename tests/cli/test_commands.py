@@ -220,3 +220,25 @@ def test_hurried_typing(laden, line, said):
 def test_a_stumble_is_told_the_way_on(laden, line, words):
     laden("new dnd5e --example")
     assert words in laden(line, exits=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("camp 3 days", "3 days pass"),
+        ("pay Ann 1 gp to Bo", "pays 1 gp to Bo"),
+        ("join mule", "room for 140 lb"),
+        ("set Ann unconscious", "Ann is down"),
+        ("plan loot --up-to heavily", "heavily encumbered"),
+        ("import", "gains 5 sp"),
+        ("new 'Mazes & Minotaurs' -f other.toml", "Started"),
+    ],
+)
+def test_what_people_try_first(laden, line, said):
+    for each in ("new dnd5e-variant", "join Ann strength=9", "join Bo strength=9", "add Ann 5 gp"):
+        laden(each)
+    assert said in laden(line, input="5 sp")
+
+
+def test_another_word_for_a_command_leads_to_it(laden):
+    assert "Did you mean remove?" in laden("drink Ann potion", exits=2)

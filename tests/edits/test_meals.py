@@ -12,7 +12,7 @@ def test_own_first_then_the_partys_then_a_companions(dnd):
     assert dnd.view()["supplies"] == {"food": 6}
     dnd.camp(3)
     assert (held(dnd, "Ann"), held(dnd, "Bo"), held(dnd, "Mule")) == ({"ration": 6}, {}, {})
-    assert "Bo has 1 day of Ann's" in dnd.camp().said[1]
+    assert "1 day of Ann's for Bo" in dnd.camp().said[1]
 
 
 def test_who_goes_without_is_named(dnd):

@@ -107,6 +107,50 @@ def test_with_no_rate_the_price_is_asked():
     assert held(table, "Ann") == {"gp": 8}
 
 
+def test_old_school_treasure_sells_for_its_value():
+    table = Table.new("ose-detailed")
+    table.add("ground", "gem (100 gp)")
+    assert table.sell("party", "gem").said == ("The party sells gem for 100 gp.",)
+
+
+@pytest.fixture
+def laden_party(dnd):
+    dnd.add("ground", "ruby (100 gp), 3 pearls (50 gp each), longsword, 7 gp")
+    dnd.give("ground", "Ann", "ruby", "pearl", "gp", hold=True)
+    dnd.give("ground", "Bo", "pearls", "longsword", hold=True)
+    dnd.add("Bo", "opal (9 gp)")
+    return dnd
+
+
+@pytest.mark.parametrize(
+    ("what", "price"),
+    [("treasure", 250), ("gems", 250), ("ruby, pearls", 250), ("2 pearls", 100), ("all", Fraction(515, 2))],
+)
+def test_the_partys_things_are_sold_whoever_carries_them(laden_party, what, price):
+    laden_party.sell("party", what)
+    assert (coins(laden_party)["party"], owned(laden_party)["Bo", "opal"]) == (7 + price, 1)
+
+
+def test_worth_lists_the_partys_treasure(laden_party):
+    assert laden_party.worth()[-1].treasures == {"ruby": 1, "pearl": 3}
+
+
+def test_what_a_sale_brings_goes_to_those_who_have_room(dnd):
+    dnd.add("Ann", "crown (1 lb, 20000 gp)", owner="party")
+    change = dnd.sell("party", "crown")
+    # Each carries 150 lb, at fifty coins to the pound.
+    assert [held(dnd, name)["gp"] for name in ("Ann", "Bo", "ground")] == [7500, 7500, 5000]
+    assert "5,000 gp of that is on the ground" in change.said[1]
+
+
+def test_everyone_buys_and_pays(dnd):
+    for name in ("Ann", "Bo"):
+        dnd.add(name, "5 gp")
+    dnd.buy("everyone", "2 rations")
+    dnd.pay("everyone", "2 gp")
+    assert held(dnd, "Ann") == held(dnd, "Bo") == {"gp": 2, "ration": 2}
+
+
 def test_the_money_changer_gives_no_electrum(dnd):
     dnd.add("Ann", "1,256 cp")
     dnd.exchange()
@@ -134,6 +178,60 @@ def test_shares_may_be_unequal_and_a_place_may_have_one(dnd):
     assert (coins(dnd), held(dnd, "fund")) == ({"Ann": 40, "Bo": 10, "party": 20}, {"gp": 20})
     with pytest.raises(Refused, match="no unpinned coins"):
         dnd.split()
+
+
+@pytest.fixture
+def with_retainers():
+    table = Table.new("ose-detailed")
+    for name in ("Ann", "Bo", "Hob", "Wat"):
+        table.join(name)
+    table.add("ground", "420 gp")
+    return table
+
+
+def test_a_retainers_half_share_is_kept(with_retainers):
+    for name in ("Hob", "Wat"):
+        with_retainers.set(name, share="1/2")
+    table = Table.from_text(with_retainers.text)
+    table.split()
+    assert coins(table) == {"Ann": 140, "Bo": 140, "Hob": 70, "Wat": 70, "party": 0}
+
+
+def test_a_half_share_is_beside_the_others_whole_ones(with_retainers):
+    with pytest.raises(BadInput, match="a share for Ann and Bo too"):
+        with_retainers.split({"Hob": 0.5, "Wat": 0.5})
+    with_retainers.split({"Hob": 0.5})
+    assert coins(with_retainers) == {"Ann": 120, "Bo": 120, "Hob": 60, "Wat": 120, "party": 0}
+
+
+def test_those_with_no_share_are_named(with_retainers):
+    assert "No share for Hob or Wat." in with_retainers.split({"Ann": 1, "Bo": 1}).said
+
+
+def test_each_leaves_as_much_behind(dnd):
+    dnd.add("ground", "100 gp, 20000 cp")
+    dnd.give("ground", "Ann", "100 gp", "7400 cp", hold=True)
+    dnd.give("ground", "Bo", "7500 cp", hold=True)
+    assert dnd.split().said == tuple(
+        f"{name} gets 150 gp, of which 25 gp 5 sp is on the ground." for name in ("Ann", "Bo")
+    )
+
+
+def test_one_with_little_room_takes_the_dearer_coins(dnd):
+    dnd.add("Ann", "anvil (148 lb)")
+    dnd.add("Bo", "100 gp, 1000 sp", owner="party")
+    dnd.split()
+    assert (held(dnd, "Ann")["gp"], held(dnd, "Bo")) == (100, {"sp": 1000})
+
+
+@given(st.lists(st.tuples(st.integers(1, 9), st.sampled_from(["cp", "sp", "gp"])), min_size=2, max_size=4))
+def test_a_split_puts_down_nothing_that_was_carried_but_change(loads):
+    table = Table.new("dnd5e")
+    for number, (strength, coin) in enumerate(loads):
+        table.join(f"P{number}", strength=strength)
+        table.add(f"P{number}", f"{750 * strength} {coin}", owner="party")
+    table.split()
+    assert sum(held(table, "ground").values()) <= 30 * len(loads)
 
 
 def test_a_share_slows_nobody_and_what_is_left_is_still_theirs():

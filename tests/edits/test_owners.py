@@ -59,13 +59,32 @@ def test_loot_that_a_plan_picks_up_is_the_partys_and_no_plan_changes_an_owner(pa
     assert owned(party) == before
 
 
-def test_unloading_keeps_kit(party):
+def test_unloading_keeps_kit_and_a_purse(party):
+    party.add("Bo", "500 gp")
     party.give("ground", "Ann", "2 greatswords", hold=True)
     party.unload()
     assert (held(party, "Ann"), held(party, "Bo")) == (
-        {"longsword": 1, "leather armour": 1},
+        {"longsword": 1, "leather armour": 1, "gp": 20},
         {"spellbook": 1},
     )
+
+
+def test_after_a_fight_each_has_what_they_put_down_and_the_mule_keeps_its_load(party):
+    party.give("Ann", "Mule", "5 rations")
+    party.give("Ann", "Bo", "crowbar", "8 gp", hold=True)
+    before = {name: held(party, name) for name in ("Ann", "Bo", "Mule")}
+    party.unload()
+    party.reclaim()
+    assert {name: held(party, name) for name in before} == before
+    party.reclaim()
+    assert (held(party, "Mule"), held(party, "Ann")["gp"]) == ({}, 20)
+
+
+def test_a_lifter_who_is_away_bears_nothing(party):
+    party.add("ground", "rock (40 lb)")
+    party.share("rock", {"Ann": 1, "Mule": 1})
+    mule = party.set("Ann", away=True).after["Mule"]
+    assert (mule.load, "With Ann away, Mule must bear all" in mule.remarks[0]) == (40, True)
 
 
 def test_dropped_packs_are_named_by_their_owners(party):
@@ -217,8 +236,9 @@ def carried(table):
 def test_reclaim_inverts_unload(steps):
     table = fresh()
     play(table, steps)
-    table.reclaim()
+    table.reclaim(source="ground")
     before = carried(table)
-    table.unload()
+    if "Nobody" in table.unload().said[0]:
+        return
     table.reclaim()
     assert carried(table) == before

@@ -21,7 +21,7 @@ def test_carrying_in_a_circle_is_refused_even_by_force(mazes):
 
 
 def test_a_body_is_asked_for_where_the_game_gives_none(nephilim):
-    with pytest.raises(BadInput, match="Zenith needs the trait body"):
+    with pytest.raises(BadInput, match="To carry Zenith, say what they weigh"):
         nephilim.carry("Guntra", "Zenith")
     assert nephilim.carry("Guntra", "Zenith", body=12).after["Guntra"].load == 14 + 12 + 7
 

@@ -9,7 +9,9 @@ from parties import everything
 from tiny import tiny_party
 
 from laden import Balance, Lift, Lighten, Loot, Rescue, assess, shipped_games
-from laden.planner import disturbance, questions
+from laden.planner import disturbance
+from laden.planner.questions import balance, lighten, loot, rescue
+from laden.planner.replay import plan_from
 
 SEEDS = range(int(os.environ.get("FIRST_SEED", 0)), int(os.environ.get("SEEDS", 5)))
 KEEPING, TIERS = ["unpriced things dropped", "value left"], ["worst tier", "sum of tiers"]
@@ -19,8 +21,11 @@ games = pytest.mark.parametrize("game", shipped_games())
 @pytest.fixture
 def check(monkeypatch):
     """Asks a question, and compares the plan with the brute force's figures and steps."""
-    searches, plan_from = [], questions.plan_from
-    monkeypatch.setattr(questions, "plan_from", lambda *given: searches.append(given[0]) or plan_from(*given))
+    searches = []
+    for module in (balance, loot, lighten, rescue):
+        monkeypatch.setattr(
+            module, "plan_from", lambda *given: searches.append(given[0]) or plan_from(*given)
+        )
 
     def compare(table, question, goals, expected):
         searches.clear()

@@ -55,7 +55,7 @@ def test_a_share_that_cannot_be_carried_stays_and_is_named(dnd):
     dnd.add("ground", "2000 gp")
     plan = dnd.plan(Split())
     assert moves(plan) == [("gp", 750, "ground", "Bo"), ("gp", 1000, "ground", "Ann")]
-    assert plan.notes[1] == "Bo gets 1,000 gp, and has 250 gp on the ground."
+    assert plan.notes[1] == "Bo gets 1,000 gp, of which 250 gp is on the ground."
 
 
 def test_treasure_goes_into_the_bag_of_holding(dnd):

@@ -162,3 +162,41 @@ def test_a_simple_plan_is_found_with_no_time_at_all():
     lines = (f"carriers.c{n} = {{ traits = {{ str = 12, body = 120 }}, gear = {gear} }}" for n in range(60))
     plan = party("dnd5e-variant", "\n".join(lines)).plan(Rescue("c0"), 0)
     assert (plan.after["c0"].carried_by != (), plan.value_left) == (True, 0)
+
+
+@pytest.fixture
+def mixed_speeds():
+    """Unencumbered, each carries 50 lb. The dwarf then walks 25 ft, and the mule 20 ft with up to 420 lb."""
+    table = party("dnd5e-variant", "carriers.Dwarf = { kind = 'dwarf', traits.strength = 10 }")
+    table.join("Mule", "mule")
+    table.add("ground", "23500 sp")
+    return table
+
+
+def test_the_loot_table_has_the_best_haul_at_each_pace(mixed_speeds):
+    rows = [(plan.speed, plan.value_carried) for plan in mixed_speeds.ask(Loot()).choices]
+    assert rows == [(25, (50 + 140) * 5), (25, (50 + 280) * 5), (20, (50 + 420) * 5)]
+
+
+def test_a_balance_keeps_the_pace_where_that_costs_no_tier(mixed_speeds):
+    mixed_speeds.remove("ground", "12500 sp")
+    assert mixed_speeds.plan(Balance("ground")).speed == 25
+
+
+def test_a_balance_says_if_a_quicker_pace_can_be_had(mixed_speeds):
+    mixed_speeds.remove("ground", "5000 sp")
+    plan = mixed_speeds.plan(Balance("ground"))
+    assert (plan.speed, "could keep speed 20 ft" in plan.notes[-1]) == (15, True)
+    assert mixed_speeds.plan(Balance("ground", pace=20)).speed == 20
+
+
+def test_copper_is_dropped_before_supplies_and_supplies_before_silver():
+    table = party(
+        "dnd5e-variant",
+        "carriers.A = { traits.strength = 10, gear = ['hempen rope', '5 rations', '500 cp', '1500 sp'] }",
+    )
+    assert {each.item: each.qty for each in table.plan(Lighten("A")).left} == {"cp": 500}
+    table.add("A", "500 sp")
+    plan = table.plan(Lighten("A"))
+    assert "sp" not in moved(plan)
+    assert [each.figure for each in plan.goals if each.goal == "value left"] == [plan.value_left]

@@ -188,3 +188,18 @@ def test_a_dry_run_stays_one_under_another_name(mazes):
     text = mazes.text
     mazes.acting(dry_run=True).acting("Bo").place("inn")
     assert mazes.text == text
+
+
+@pytest.mark.parametrize(("command", "exits"), [("undo", 1), ("log", 0), ("add ground harp", 0)])
+def test_whichever_command_finds_the_history_damaged_says_so(laden, folder, command, exits):
+    laden("new mazes-and-minotaurs")
+    (folder / ".party.toml.history").write_bytes(b"junk" * 500)
+    assert "damaged" in laden(command, exits)
+
+
+def test_a_new_party_keeps_one_that_was_deleted(laden, folder):
+    laden("new mazes-and-minotaurs")
+    laden("join Pyros might=13")
+    (folder / "party.toml").unlink()
+    assert "kept as party-old-1.toml" in laden("new cairn")
+    assert Table.open("party-old-1.toml").undo() == "Pyros joins the party."

@@ -85,3 +85,28 @@ def test_someone_can_leave_and_join_again_in_one_edit(mazes):
     with pytest.raises(NotAllowed):
         mazes.acting(player=True).apply(again)
     assert [each.name for each in mazes.apply(again).after.carriers] == ["Madros", "Chiron", "Pyros"]
+
+
+COMMENTED = """rules = "dnd5e"
+[carriers.Ann]
+traits = { strength = 10 }
+gear = [
+  "sack",
+  "9 gp",  # owed to the guild
+  { item = "backpack", holds = [
+    # for the cliff
+    "hempen rope",  # frayed
+  ] },
+]
+[carriers.Bo]
+traits = { strength = 10 }
+"""
+
+
+def test_comments_follow_things_into_containers_and_inside_them():
+    table = Table.from_text(COMMENTED)
+    table.stow("Ann", "gp", into="sack")
+    table.give("Ann", "Bo", "backpack", "sack")
+    lines = table.text.partition("[carriers.Bo]")[2].splitlines()
+    assert any("9 gp" in line and "owed to the guild" in line for line in lines)
+    assert any("rope" in line and "for the cliff; frayed" in line for line in lines)

@@ -35,7 +35,7 @@ def test_one_line_is_taken_back_as_a_new_line(dnd):
     dnd.remove("Ann", "torch")
     mistake = last(dnd)
     dnd.unload()
-    assert dnd.acting("Zoe").undo(mistake) == "Ann loses torch."
+    assert dnd.acting("Zoe").undo(mistake) == "Ann uses up torch."
     assert held(dnd, "ground")["torch"] == 5
     assert [(each.undoes, each.state) for each in dnd.log(3)] == [
         (mistake, ""),

@@ -109,9 +109,24 @@ def test_a_port_in_use_is_said_in_words(laden):
 
 def test_sharing_listens_only_on_private_addresses_the_home_network_first(monkeypatch):
     ips = ["127.0.0.1", "8.8.8.8", "172.17.0.1", "169.254.1.1", "192.168.1.5", ("fe80::1", 0, 0)]
-    adapter = SimpleNamespace(ips=[SimpleNamespace(ip=ip) for ip in ips])
+    adapter = SimpleNamespace(nice_name="eth0", ips=[SimpleNamespace(ip=ip) for ip in ips])
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [adapter])
     assert server.local_addresses() == ["192.168.1.5", "172.17.0.1"]
+
+
+@pytest.mark.parametrize("wifi", ["10.0.0.7", "192.168.178.20", "172.20.10.2"])
+@pytest.mark.parametrize("name", ["wlp3s0", "enp0s31f6", "en0", "Intel(R) Wi-Fi 6 AX201 160MHz"])
+def test_the_code_is_of_a_real_adapter_and_not_a_virtual_one(monkeypatch, name, wifi):
+    named = {
+        "vboxnet0": "192.168.56.1",
+        "virbr0": "192.168.122.1",
+        "docker0": "172.17.0.1",
+        "Microsoft Wi-Fi Direct Virtual Adapter": "192.168.137.1",
+        name: wifi,
+    }
+    adapters = [SimpleNamespace(nice_name=each, ips=[SimpleNamespace(ip=ip)]) for each, ip in named.items()]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
+    assert server.local_addresses()[0] == wifi
 
 
 def test_the_library_gives_a_bot_the_same_rights():

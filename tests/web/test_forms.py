@@ -112,7 +112,9 @@ def test_shares_are_not_changed_once_the_load_is_down(nephilim):
         ("/do/join", {"name": "Zed"}, "Zed needs might."),
         ("/do/join", {"name": "Zed", "trait.might": "x"}, "Zed: might"),
         ("/do/start", {"game": "nephilim", "trait1.strength": "3"}, "Character 1 needs a name."),
-        ("/do/remove", {"who": "Pyros", "qty": "-1"}, "How many must be from 1"),
+        ("/do/remove", {"who": "Pyros", "qty": "-1"}, "Say how many"),
+        ("/do/pin", {"who": "Pyros", "qty": ""}, "Say how many"),
+        ("/ask/split", {"shares.Pyros": "half"}, "Pyros&#39;s share"),
     ],
 )
 def test_a_refusal_is_in_the_pages_words(mazes, path, form, words):

@@ -124,7 +124,7 @@ def test_open_dialogs_follow_the_party(party, seat):
     expect(dialog(pip)).to_contain_text("5 arrows")
     party.place("inn")
     expect(dialog(pip)).to_contain_text("inn")
-    expect(dialog(pip).get_by_role("button", name="Take back")).to_have_count(1)
+    expect(dialog(pip).get_by_role("button", name="Undo this")).to_have_count(1)
 
 
 def test_a_plan_is_told_what_to_take_and_is_asked_again_once_stale(party, seat):
@@ -228,4 +228,37 @@ def test_a_thing_that_is_let_go_on_itself_or_on_too_small_a_pack_stays(party, se
         card(desk, "Pip").get_by_role("button", name="backpack").hover()
     desk.mouse.up()
     told(desk, "too much")
+    assert party.text == before
+
+
+def test_the_partys_treasure_is_sold_in_three_taps_and_a_message_goes_at_a_tap(party, seat):
+    party.add("Borin", "2 pearls (100 gp each)", owner="party")
+    pip = seat("Pip")
+    for button in ("More", "Worth", "Sell the party’s treasure"):
+        tap(pip, button)
+    told(pip, "for 220 gp")
+    pip.get_by_text("for 220 gp").tap()
+    expect(pip.get_by_role("status")).to_be_empty()
+
+
+def test_a_retainer_leaves_with_his_pay_and_the_rest_is_left_behind(party, server, visit):
+    master = visit(server.master, phone=True)
+    master.on("dialog", lambda question: question.accept())
+    tap(card(master, "Pip"), "Edit")
+    tap(master, "Go, with their own things")
+    told(master, "with what was theirs")
+    assert "gp" not in held(party, "ground")
+    tap(master, "Move on without it")
+    told(master, "The ground loses")
+    assert held(party, "ground") == {}
+
+
+def test_a_thing_let_go_on_its_own_bag_stays_there(party, server, visit):
+    master, before = visit(server.master), party.text
+    pip = card(master, "Pip")
+    for target in ("backpack", "3 torches"):
+        pip.get_by_role("button", name="crowbar").drag_to(pip.get_by_role("button", name=target))
+    pip.get_by_role("button", name="crowbar").drag_to(card(master, "Borin").get_by_role("heading"))
+    told(master, "gives crowbar")
+    party.undo()
     assert party.text == before

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from laden.cli.terminal import clean, unbroken, width, wrapped
 from laden.engine.lines import Line
 from laden.engine.report import Report, Standing
-from laden.model.amounts import rounded, shown
+from laden.model.amounts import shown
 from laden.model.party import Carrier, Holder, Place
 from laden.rules.ruleset import Rules
 from laden.views import wording
@@ -149,17 +149,20 @@ def draw_table(rows: Sequence[Sequence[str]], figures: range) -> Iterator[str]:
 
 
 def draw_worth(rules: Rules, everyone: "Sequence[Wealth]") -> Iterator[str]:
-    rows = [[f"In {rules.coin}" * bool(rules.coin), "Coins", "Treasure", "Gear", "In all", ""]]
+    """A row for each owner, and then what the party has to sell."""
+    rows = [["", "Coins", "Treasure", "Gear", "In all", ""]]
     for each in everyone:
-        sums = (
-            rounded(value) if value else "-" for value in (each.coins, each.treasure, each.gear, each.total)
-        )
-        rows.append([each.owner, *sums, f"and {each.unpriced:,} unpriced" * bool(each.unpriced)])
+        sums = (each.coins, each.treasure, each.gear, each.total)
+        unpriced = f"+ {each.unpriced:,} unpriced" if each.unpriced else ""
+        rows.append([each.owner, *(rules.value_text(value) if value else "-" for value in sums), unpriced])
     yield from draw_table(rows, range(1, 5))
     party = everyone[-1]
     yield from wrapped(
         f"The party's coins and treasure come to {rules.value_text(party.coins + party.treasure)}."
     )
+    if party.treasures:
+        yield from wrapped(f"Its treasure is {wording.counts_text(rules, party.treasures)}.", 0, 2)
+        yield "To sell that: laden sell party treasure"
 
 
 def draw_found(change: "Change") -> Iterator[str]:

@@ -32,9 +32,7 @@ class _NamingKinds(click.Command):
 
 
 @click.command("import", cls=_NamingKinds)
-@click.argument(
-    "paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(allow_dash=True, readable=False)
-)
+@click.argument("paths", nargs=-1, metavar="[FILE]...", type=click.Path(allow_dash=True, readable=False))
 @click.option(
     "--to", metavar="WHO", help="Who gets what has no owner (default: the ground), or a character's name."
 )
@@ -58,7 +56,7 @@ def import_files(
 ) -> None:
     """Import characters, a spreadsheet or treasure as it is printed.
 
-    A file's kind is told from its contents; "-" is standard input.
+    A file's kind is told from its contents. With no file, or "-", it reads what is piped or pasted.
 
     \b
       laden import akra.json zanna.json
@@ -67,11 +65,13 @@ def import_files(
     from laden.cli.drawings import draw_found
     from laden.exchange.sources import Source
 
+    if not paths and sys.stdin.isatty():
+        say("Paste it, then press Enter and Ctrl-D (on Windows, Ctrl-Z and Enter).", err=True)
     sources = [
         Source("input", sys.stdin.buffer.read(maxima.IMPORT_BYTES + 1), encoding)
         if path == "-"
         else Source.at(path, encoding)
-        for path in paths
+        for path in paths or "-"
     ]
     table = open_table(file, dry_run=dry_run)
     game = None if os.path.lexists(file) else next(filter(None, map(Source.game, sources)), None)

@@ -21,6 +21,15 @@ COMMANDS = {
     "history": ("History", "undo redo log"),
     "games": ("Games", "rules items"),
 }
+_OTHER_WORDS = {
+    "remove": "use drink eat light burn shoot consume lose delete",
+    "reclaim": "pickup pick-up",
+    "give": "take move",
+    "camp": "rest travel",
+    "show": "list status inventory",
+    "wear": "equip wield",
+    "stow": "unequip",
+}
 
 
 class _Commands(click.Group):
@@ -40,7 +49,9 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
-            ctx.fail(f"There is no command {quoted(args[0])}.{hint(args[0], self.list_commands(ctx))}")
+            meant = [name for name, words in _OTHER_WORDS.items() if args[0] in words.split()]
+            near = f" Did you mean {meant[0]}?" if meant else hint(args[0], self.list_commands(ctx))
+            ctx.fail(f"There is no command {quoted(args[0])}.{near}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -11,6 +11,7 @@ from laden.cli.things import adding, fact_options, held, held_things, into_optio
 from laden.edits.change import Change
 from laden.table import Table
 
+_DAYS = click.IntRange(1, 1000)
 _price = click.option("--price", metavar="P", help="For all of it: 40, or '3 gp 4 sp'.")
 
 
@@ -25,8 +26,10 @@ def pay(table: Table, who: str, amount: tuple[str, ...], to: str | None) -> Chan
     \b
       laden pay Wick 3 gp 4 sp
       laden pay party 2.5 gp --to Wick
+      laden pay everyone 5 sp
     """
-    return table.pay(who, " ".join(amount), to=to)
+    words, _, payee = " ".join(amount).partition(" to ")
+    return table.pay(who, words, to=payee or to)
 
 
 @click.command()
@@ -43,6 +46,7 @@ def buy(table: Table, who: str, items: tuple[str, ...], answers: tuple[str, ...]
 
     \b
       laden buy Wick 10 rations 50 ft of rope
+      laden buy everyone 2 rations
       laden buy Wick "potion of healing" --price 45 --payer party
     """
     return adding(table, table.buy, who, items, answers, options)
@@ -62,6 +66,7 @@ def sell(
     \b
       laden sell Wick 2 daggers
       laden sell party rubies --price "900 gp"
+      laden sell party treasure
     """
     return answering(
         lambda given: table.sell(who, *held_things(table, items), price=price, answers=given), answers
@@ -97,12 +102,17 @@ def worth(file: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--days", type=click.IntRange(1, 1000), default=1, metavar="N", help="How many; default 1.")
+@click.argument("number", type=_DAYS, required=False, metavar="[N]")
+@click.argument(
+    "word", type=click.Choice(["day", "days"]), required=False, metavar="[days]", expose_value=False
+)
+@click.option("--days", type=_DAYS, default=1, metavar="N", help="How many; default 1.")
 @editing
-def camp(table: Table, days: int) -> Change:
+def camp(table: Table, number: int | None, days: int) -> Change:
     """Let days pass, and eat the supplies.
 
     \b
-      laden camp --days 6
+      laden camp
+      laden camp 6 days
     """
-    return table.camp(days)
+    return table.camp(number or days)

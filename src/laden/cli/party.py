@@ -12,12 +12,18 @@ from laden.rules.traits import trait_key
 from laden.table import Table
 from laden.views.wording import sample_traits
 
+_STATES = {
+    "unconscious": {"down": "true"},
+    "dead": {"down": "true"},
+    "up": {"down": "false"},
+    "back": {"away": "false"},
+}
 _traits = click.argument(
     "traits",
     nargs=-1,
     metavar="TRAIT=N...",
     shell_complete=completing(
-        lambda report: (f"{name}=" for name in [*report.rules.file.traits, "down", "away", "kind"])
+        lambda report: (f"{name}=" for name in [*report.rules.file.traits, "down", "away", "share", "kind"])
     ),
 )
 
@@ -29,6 +35,8 @@ def _given(rules: Rules, words: tuple[str, ...]) -> dict[str, str]:
     for word in (each.rstrip(",") for each in words):
         if trait_key(word) in switches:
             given[word] = "true"
+        elif word.casefold() in _STATES:
+            given |= _STATES[word.casefold()]
         elif "=" not in word and rules.find_kind(word) is not None:
             given["kind"] = word
         else:
@@ -58,6 +66,7 @@ def new(game: str, example: bool, unit: str, file: str, as_json: bool, dry_run: 
     step = "laden show" if example else f"laden join NAME {sample_traits(table.rules)}"
     return say(
         clean(f"{'Would start' if dry_run else 'Started'} {file} for {table.rules.file.name}."),
+        *map(clean, table.keeper.notices()),
         clean(f"Next: {step}"),
     )
 
@@ -121,6 +130,7 @@ def set_traits(table: Table, name: str, traits: tuple[str, ...]) -> Change:
       laden set Zenith might=3
       laden set Madros down
       laden set Mule away
+      laden set Hob share=0.5
       laden set Pyros initiative=
     """
     return table.apply(Set(name, _given(table.rules, traits)))

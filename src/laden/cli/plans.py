@@ -1,6 +1,7 @@
 """Commands that ask the planner."""
 
 import functools
+import shlex
 import signal
 import sys
 import threading
@@ -30,6 +31,8 @@ from laden.planner.questions import Balance, Lighten, Loot, Question, Rescue, Sp
 from laden.table import Table
 from laden.views.wording import pace_text
 
+_pace_option = click.option("--pace", metavar="N", help="The slowest speed allowed.")
+
 
 @contextmanager
 def _thinking(seconds: float) -> Iterator[Budget]:
@@ -58,6 +61,8 @@ def answer(
 ) -> None:
     with _thinking(seconds) as budget:
         found = table.ask(question, budget)
+    if apply and isinstance(found, Options) and len(found.choices) == 1:
+        found = found.choices[0]
     if isinstance(found, Options):
         if apply:
             raise BadInput(
@@ -73,6 +78,9 @@ def answer(
             "Done; laden undo takes it back." if applied and not dry_run else "Add --apply to carry this out."
         )
         say(*_draw_plan(found), *([ending] if found.edits else []))
+        if applied and not dry_run and found.left and not found.speaks_for_itself:
+            place = shlex.quote(found.left[0].source)
+            say(*wrapped(f"To leave the rest behind for good: laden remove {place} all", dim=True))
     if found.status == "impossible":
         raise click.exceptions.Exit(1)
     return None
@@ -80,7 +88,7 @@ def answer(
 
 def _draw_plan(plan: Plan) -> Iterator[str]:
     yield from wrapped(plan.title, bold=True)
-    if plan.notes and plan.notes == plan.change.said:  # it is one edit, which speaks for itself
+    if plan.speaks_for_itself:
         yield from draw_change(plan.change)
         return
     for name, step in plan.steps.items():
@@ -106,18 +114,19 @@ def _draw_options(found: Options) -> Iterator[str]:
     rows = [("Up to", "Carried", "Left", "Pace")]
     for plan in options:
         if plan.status == "impossible":
-            rows.append((plan.tier, "-", "-", f"{rules.weight_text(plan.excess)} too much"))
+            rows.append((plan.limit, "-", "-", f"{rules.weight_text(plan.excess)} too much"))
         else:
             pace = pace_text(plan.after, who=False) + (" (not proven best)" if plan.status == "good" else "")
-            rows.append((plan.tier, rules.value_text(plan.value_carried), plan.left_figure, pace))
+            rows.append((plan.limit, rules.value_text(plan.value_carried), plan.left_figure, pace))
     yield from draw_table(rows, range(1, 3))
     for plan in options[:-1]:
-        if plan.stuck:
+        if plan.stuck and plan.limit == plan.tier:
             yield from wrapped(f"Past {plan.tier} already: {listed(plan.stuck)}.", 0, 2, dim=True)
     # What holds at the heaviest tier holds at all of them.
     yield from _draw_notes(options[-1])
     if options[-1].status != "impossible":
-        yield "For a row's moves: laden plan loot --up-to TIER"
+        by_pace = any(plan.limit != plan.tier for plan in options)
+        yield "For a row's moves: laden plan loot --up-to TIER" + (", or --pace N" if by_pace else "")
 
 
 def _asking(command: Callable[..., Question]) -> Callable[..., None]:
@@ -152,19 +161,21 @@ def plan(ctx: click.Context, file: str | None) -> None:
 @plan.command()
 @click.option("--from", "source", metavar="PLACE", help="Also take all that lies there.")
 @up_to_option
+@_pace_option
 @_asking
-def balance(source: str | None, up_to: str | None) -> Question:
+def balance(source: str | None, up_to: str | None, pace: str | None) -> Question:
     """Spread the load. Everyone keeps their kit.
 
     \b
       laden plan balance
       laden plan balance --from ground --apply
     """
-    return Balance(source, up_to)
+    return Balance(source, up_to, pace)
 
 
 @plan.command()
 @up_to_option
+@_pace_option
 @source_option
 @click.option("--repack", is_flag=True, help="People's own things may move too; never their kit.")
 @click.option("--ditch", is_flag=True, help="As --repack, and they may be left for better; never supplies.")
@@ -221,7 +232,8 @@ def split(names: tuple[str, ...], source: str | None, up_to: str | None) -> Ques
 
     \b
       laden split
+      laden split Chiron=0.5
       laden split Pyros=2 Madros=2 Chiron=1 --apply
     """
-    shares = pairs((name if "=" in name else f"{name}=1" for name in names), "NAME=SHARES")
-    return Split((), source, up_to, dict(shares))
+    shares = pairs((name for name in names if "=" in name), "NAME=SHARES")
+    return Split(tuple(name for name in names if "=" not in name), source, up_to, dict(shares))

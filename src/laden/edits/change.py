@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from laden.edits import bearers, gear, meals, money, moves, people, shares
+from laden.edits import bearers, cargo, gear, meals, money, moves, people, shares
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.engine.assessment import assess
@@ -29,7 +29,7 @@ Edits = Edit | Sequence[Edit | dict[str, Any]]
 
 _VERBS = {
     each.__struct_config__.tag: each
-    for module in (gear, moves, money, shares, meals, people, bearers)
+    for module in (gear, moves, cargo, money, shares, meals, people, bearers)
     for each in Edit.__subclasses__()
     if each.__module__ == module.__name__
 }
@@ -107,7 +107,7 @@ def read_edits(edits: Edits, rules: Rules) -> tuple[Edit, ...]:
         return decode(data, tuple[kind, ...], rules.hook, "edits")
     except BadInput as error:
         # Someone who typed one command or filled one form knows the figure's name, but no path to it.
-        path = r"^edits\[1\]\S*\.(?=\w+: )" if len(data) == 1 else "^$"
+        path = r"^edits\[1\]\S*\.(?=\w+(\[\.\.\.\])?: )|\[\.\.\.\]" if len(data) == 1 else "^$"
         raise BadInput(*(re.sub(path, "", each) for each in error.problems)) from None
 
 

@@ -51,6 +51,11 @@ class Draft:
         """False once it, or what it is in, has been removed or made a shared load."""
         return any(outer is self._opened.get(outer.entry.item) for outer in stack.containers())
 
+    def holder_of(self, stack: Stack) -> Holder:
+        """Who has it now."""
+        *_, root = stack.containers()
+        return self.party.holder(root.entry.item)
+
     def close(self, holder: Holder) -> list[Stack]:
         """The gear of a holder who is about to leave the party."""
         root = self.open(holder)
@@ -89,6 +94,11 @@ class Draft:
                 raise Refused(f"{holder} cannot put {each.entry.item} aside; it can only be removed.")
 
     # Holders
+
+    @property
+    def people_here(self) -> list[str]:
+        """The names of those who are with the party, and are not animals or vehicles."""
+        return [each.name for each in self.party.present if owners.is_person(self.rules, each)]
 
     def update(self, carrier: Carrier, **changes: Any) -> None:
         carriers = (

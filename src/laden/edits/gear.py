@@ -15,6 +15,7 @@ from laden.model.party import Carrier, Entry, Holder, Modifier, Name, Thing, wal
 from laden.reader.reading import Reading
 from laden.rules import owners
 from laden.rules.entries import check_tags, dressed, read_entry, read_gear
+from laden.rules.schema import CONSUMABLE
 
 _FIGURES = ("weight", "like", "value", "capacity", "scale", "free", "modifiers")
 
@@ -127,7 +128,9 @@ class Remove(Edit, frozen=True):
     def make(self, draft: Draft) -> None:
         holder = draft.party.holder(self.who)
         gone = [stack.take(qty) for which in self.things for stack, qty in pick(draft, holder, which)]
-        draft.said.append(f"{draft.subject(holder)} loses {draft.labels(gone, draft.open(holder).owner)}.")
+        is_used = gone and all(CONSUMABLE in draft.rules.facts(each.entry).tags for each in gone)
+        verb = "uses up" if is_used and isinstance(holder, Carrier) else "loses"
+        draft.said.append(f"{draft.subject(holder)} {verb} {draft.labels(gone, draft.open(holder).owner)}.")
         if others := [each for stack in gone for each in stack.within() if each.owner != stack.owner]:
             draft.said.append(f"With it go {draft.labels(others, '', with_contents=False)}.")
 

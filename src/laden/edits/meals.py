@@ -116,15 +116,11 @@ class _Larder:
     def sentences(self) -> list[str]:
         said = []
         if days := self.eaten.total():
-            borrowed = [
-                f"{name} has {days_text(count)} of {owners.possessive(owner)}"
-                for (name, owner), count in self.eaten.items()
-                if owner not in (name, PARTY)
-            ]
-            said.append(
-                f"The party uses {days_text(days)} of {self.tag}"
-                + (f"; {listed(borrowed, most=8)}." if borrowed else ".")
-            )
+            loans = [(name, owner) for name, owner in self.eaten if owner not in (name, PARTY)]
+            eaters = listed(dict.fromkeys(name for name, _ in loans), most=8)
+            lenders = listed(dict.fromkeys(owners.possessive(owner) for _, owner in loans), most=8)
+            lent = f", with {days_text(sum(self.eaten[each] for each in loans))} of {lenders} for {eaters}"
+            said.append(f"The party uses {days_text(days)} of {self.tag}{lent if loans else ''}.")
         for days in sorted(set(self.hungry.values()), reverse=True):
             names = [name for name in self.hungry if self.hungry[name] == days]
             said.append(

@@ -1,6 +1,7 @@
 """Edits that spend and earn. Each is exact, and none changes what coins are worth."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -9,14 +10,16 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
-from laden.edits.picks import Missing, pick
+from laden.edits.lookup import Lookup, Missing, Picked
+from laden.edits.picks import pick
 from laden.edits.stacks import Stack
+from laden.engine import allowances
+from laden.engine.report import Report
 from laden.model.amounts import Amount, ratio, total
 from laden.model.errors import BadInput, Query, Unclear, listed, quoted
-from laden.model.party import PARTY, Holder, Thing
+from laden.model.party import PARTY, Carrier, Entry, Holder, Thing
 from laden.rules import owners, packs
 from laden.rules.entries import as_thing
-from laden.rules.schema import TREASURE
 
 Sum = str | int | float
 """A number of the standard coin, or text such as `2.5 gp` or `3 gp 4 sp`."""
@@ -35,19 +38,44 @@ def _sum(draft: Draft, typed: Sum) -> Amount:
 
 def _owner(draft: Draft, name: str) -> str:
     """What is an animal's or a place's is the party's."""
-    if name.casefold().removeprefix("the ") == PARTY:
-        return PARTY
-    return owners.usual_owner(draft.rules, draft.party.holder(name))
+    return PARTY if _is_party(name) else owners.usual_owner(draft.rules, draft.party.holder(name))
+
+
+def _is_party(name: str) -> bool:
+    return name.casefold().removeprefix("the ") == PARTY
+
+
+def _each_of(draft: Draft, who: str) -> list[str]:
+    """`everyone` is each person who is here, unless it is someone's name."""
+    is_a_name = any(each.name.casefold() == who.casefold() for each in draft.party.holders)
+    return (draft.people_here if who.casefold() == "everyone" and not is_a_name else []) or [who]
 
 
 def _called(owner: str, capital: bool = False) -> str:
     return ("The party" if capital else "the party") if owner == PARTY else owner
 
 
-def _receive(draft: Draft, owner: str, coins: dict[str, int], holder: Holder) -> None:
-    """A person who is here takes their own coins; otherwise `holder` does."""
-    holder = next((each for each in draft.party.present if each.name == owner != PARTY), holder)
-    purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, holder))
+def _receive(
+    draft: Draft, owner: str, coins: dict[str, int], sellers: list[Holder], before: Report
+) -> Amount:
+    """Pays an owner who is here, or else those who had the things. Returns the sum that found no room.
+
+    The party's coins slow nobody. A person's own may, short of a last resort.
+    """
+    takers = [each for each in draft.party.present if each.name == owner != PARTY]
+    caps = {each.name: each.rank for each in before.carriers}
+    caps |= {each.name: max(caps[each.name], allowances.top(before[each.name])) for each in takers}
+    first, able = (takers or sellers)[0], allowances.receivers(before)
+    if not (isinstance(first, Carrier) and first.name in able):
+        purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, first))
+        return 0
+    ground, stacks = draft.open(draft.party.ground), [Stack(Entry(*each), owner) for each in coins.items()]
+    for stack in stacks:
+        ground.put(stack)
+    others = (each for each in draft.party.carriers if owner == PARTY or each.name not in draft.people_here)
+    for carrier in (first, *(each for each in others if each.name in able)):
+        purses.load(draft, carrier, [each for each in stacks if each.parent is ground], caps)
+    return draft.rules.coinage.worth(purses.counts_of(each for each in stacks if each.parent is ground))
 
 
 def _price_asked(name: str, why: str, answers: dict[str, str], draft: Draft) -> Amount | Query:
@@ -63,33 +91,42 @@ def _settled(prices: list[tuple[Amount | Query, int]]) -> list[Amount]:
 
 
 class Pay(Edit, frozen=True):
-    """From someone's own coins, wherever in the party they are carried. `who` and `to` may be `party`."""
+    """From someone's own coins, wherever in the party they are carried. `who` and `to` may be `party`.
+
+    If `who` is `everyone`, each person who is here pays that much.
+    """
 
     who: str
     amount: Sum
     to: str | None = None
 
     def make(self, draft: Draft) -> None:
-        payer, price = _owner(draft, self.who), _sum(draft, self.amount)
-        if not price:
+        if not (price := _sum(draft, self.amount)):
             raise BadInput("Say how much, as in 5 gp.")
+        for who in _each_of(draft, self.who):
+            self._pay(draft, _owner(draft, who), price)
+
+    def _pay(self, draft: Draft, payer: str, price: Amount) -> None:
         coins, to = purses.pay_out(draft, payer, price), ""
         if self.to is not None:
             payee, holder = _owner(draft, self.to), self._holder(draft, self.to, payer)
             purses.pay_in(draft, payee, coins, purses.purse_of(draft, payee, holder))
-            to = f" to {_called(payee) if self.to.casefold().endswith(PARTY) else holder.name}"
+            to = f" to {_called(payee) if _is_party(self.to) else holder.name}"
         draft.said.append(f"{_called(payer, True)} pays {draft.rules.value_text(price)}{to}.")
 
     def _holder(self, draft: Draft, to: str, payer: str) -> Holder:
         """What is paid to the party joins its coins; if it has none, the payer carries it."""
-        if to.casefold().removeprefix("the ") != PARTY:
+        if not _is_party(to):
             return draft.party.holder(to)
         keepers = (each for each in draft.party.present if purses.coins_of(draft, PARTY, [each]))
         return next(keepers, draft.party.ground if payer == PARTY else draft.party.holder(payer))
 
 
 class Buy(Edit, frozen=True):
-    """At the catalogue's prices, or at a `price` for them all. The rest is as for `Add`."""
+    """At the catalogue's prices, or at a `price` for them all. The rest is as for `Add`.
+
+    If `who` is `everyone`, each person who is here buys the same.
+    """
 
     who: str
     things: tuple[str | Thing, ...]
@@ -100,8 +137,12 @@ class Buy(Edit, frozen=True):
     facts: dict[str, Any] = {}
 
     def make(self, draft: Draft) -> None:
-        is_for_party = self.who.casefold() == PARTY
-        holder = draft.party.ground if is_for_party else draft.party.holder(self.who)
+        for who in _each_of(draft, self.who):
+            self._buy(draft, who)
+
+    def _buy(self, draft: Draft, who: str) -> None:
+        is_for_party = _is_party(who)
+        holder = draft.party.ground if is_for_party else draft.party.holder(who)
         buyer = owners.usual_owner(draft.rules, holder)
         payer = _owner(draft, self.payer) if self.payer else buyer
         target, things = Add(holder.name, self.things, self.into, self.answers, self.facts).read(
@@ -121,8 +162,8 @@ class Buy(Edit, frozen=True):
         for stack in stacks if buyer == PARTY and not is_for_party else ():
             stack.pass_to(stack.entry.owner or payer)
         bought = f"{draft.labels(stacks, with_contents=False)} for {draft.rules.value_text(price)}"
-        whom = "" if payer == holder.name or is_for_party else f" {holder.name}"
-        draft.said.append(f"{_called(payer, True)} buys{whom} {bought}{inside(target)}.")
+        whom = "" if payer == holder.name or is_for_party else f", for {holder.name}"
+        draft.said.append(f"{_called(payer, True)} buys {bought}{whom}{inside(target)}.")
 
     def _prices(self, draft: Draft, thing: Thing) -> list[tuple[Amount | Query, int]]:
         """An equipment pack has a price of its own, which covers what it comes with."""
@@ -150,7 +191,8 @@ class Sell(Edit, frozen=True):
     answers: dict[str, str] = {}
 
     def make(self, draft: Draft) -> None:
-        rules, sold = draft.rules, [each for which in self.things for each in self._taken(draft, which)]
+        rules, before = draft.rules, draft.report()
+        sold = [each for which in self.things for each in self._taken(draft, which)]
         if self.price is None:
             prices = _settled([(self._price(draft, stack), stack.qty) for _, stack in sold])
         elif len({stack.owner for _, stack in sold}) > 1:
@@ -162,61 +204,56 @@ class Sell(Edit, frozen=True):
                 (*each, price) for each, price in zip(sold, prices, strict=False) if each[1].owner == owner
             ]
             coins, _ = rules.coinage.counted_out(total(price for _, _, price in theirs))
-            _receive(draft, owner, coins, theirs[0][0])
+            spare = _receive(draft, owner, coins, [holder for holder, _, _ in theirs], before)
             what, price = draft.labels(stack for _, stack, _ in theirs), rules.coinage.worth(coins)
             draft.said.append(f"{_called(owner, True)} sells {what} for {rules.value_text(price)}.")
+            if spare:
+                draft.said.append(f"For want of room, {rules.value_text(spare)} of that is on the ground.")
         if not sold:
             raise BadInput("There is nothing there to sell.")
 
     def _taken(self, draft: Draft, which: Which) -> list[tuple[Holder, Stack]]:
-        holder, picked = self._picked(draft, which)
-        if any(owners.is_money(draft.rules, stack.entry) for stack, _ in picked) and which not in (
-            "all",
-            "everything",
-        ):
+        """Takes the things out of the game, each with who had it. Coins among `treasure` or `all` stay."""
+        rules, picked = draft.rules, self._picked(draft, which)
+        goods = [(stack, qty) for stack, qty in picked if not owners.is_money(rules, stack.entry)]
+        if picked and not goods:
             raise BadInput("Coins are not sold. To change them for others, exchange them.")
         taken = []
-        for stack, qty in (each for each in picked if not owners.is_money(draft.rules, each[0].entry)):
+        for stack, qty in (each for each in goods if draft.has(each[0])):
+            holder = draft.holder_of(stack)
             draft.check_unbound(holder.name, stack)
-            if not draft.rules.facts(Thing(stack.entry.item)).opens:
-                stack.spill()
-            for each in stack.within():  # an equipment pack is sold with what is in it
-                is_sold = each.owner == stack.owner and not owners.is_money(draft.rules, each.entry)
-                if is_sold:
+            is_pack = rules.facts(Thing(stack.entry.item)).opens
+            for each in stack.within() if is_pack else ():
+                if each.owner == stack.owner and not owners.is_money(rules, each.entry):
                     each.spill()
                     taken.append((holder, each.take(each.qty)))
             stack.spill()
             taken.append((holder, stack.take(qty)))
         return taken
 
-    def _picked(self, draft: Draft, which: Which) -> tuple[Holder, list[tuple[Stack, int]]]:
-        """What `who` has; failing that, what is theirs and someone else here has."""
+    def _picked(self, draft: Draft, which: Which) -> Picked:
+        """What `who` has; failing that, what they own and others here have."""
+        if not isinstance(which, str):
+            return pick(draft, draft.party.holder(self.who), which)
         owner = _owner(draft, self.who)
-        first = [] if self.who.casefold() == PARTY else [draft.party.holder(self.who)]
-        missing = []
-        for holder in (*first, *draft.party.present):
-            try:
-                picked = pick(draft, holder, which, whose=(owner,))
-            except Missing as error:
-                missing.append(error)
-                continue
-            if holder in first or (picked and all(stack.owner == owner for stack, _ in picked)):
-                return holder, picked
-        name = which if isinstance(which, str) else which.item
-        raise missing[0] if first else Missing(f"The party has no {quoted(name)} of its own to hand.")
+        if _is_party(self.who):
+            return Lookup.owned_by(draft, PARTY).meant(which)
+        try:
+            return pick(draft, draft.party.holder(self.who), which, whose=(owner,))
+        except Missing:
+            with suppress(Missing):
+                return Lookup.owned_by(draft, owner).meant(which)
+            raise
 
     def _price(self, draft: Draft, stack: Stack) -> Amount | Query:
         rules, entry = draft.rules, stack.entry
-        item, resale = rules.facts(entry), rules.file.resale
-        tags = {*item.tags, TREASURE} if owners.is_treasure(rules, entry) else set(item.tags) - {TREASURE}
-        rate = resale.about(tags, {}) if resale else None
-        if item.value is None:
-            return _price_asked(entry.item, f"{quoted(entry.item)} has no price.", self.answers, draft)
-        if rate is None:
-            worth = rules.value_text(item.value)
-            why = f"{quoted(entry.item)} is worth {worth}, but this game has no rate for selling."
-            return _price_asked(entry.item, why, self.answers, draft)
-        return item.value * rate
+        if (price := owners.resale_price(rules, entry)) is not None:
+            return price
+        why = f"{quoted(entry.item)} has no price."
+        if (value := rules.facts(entry).value) is not None:
+            worth = rules.value_text(value)
+            why = f"{quoted(entry.item)} is worth {worth}, but this game has no rate for selling it."
+        return _price_asked(entry.item, why, self.answers, draft)
 
 
 class Exchange(Edit, frozen=True):
@@ -230,8 +267,7 @@ class Exchange(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         rules, told = draft.rules, len(draft.said)
-        here = [each.name for each in draft.party.present if owners.is_person(rules, each)]
-        for owner in [_owner(draft, self.who)] if self.who else [*here, PARTY]:
+        for owner in [_owner(draft, self.who)] if self.who else [*draft.people_here, PARTY]:
             given, got = Counter[str](), Counter[str]()
             for holder in purses.within_reach(draft, owner):
                 stacks = purses.coins_of(draft, owner, [holder])

@@ -8,7 +8,7 @@ from laden.edits.bearers import PutDown, release, to_ground
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.engine.figures import figures
-from laden.model.amounts import Amount, exact, ratio, shown
+from laden.model.amounts import Amount, amount, exact, ratio, shown
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import PARTY, Carrier, Entry, Modifier, Name, Party, Place, Shared, named
 from laden.rules import owners
@@ -20,13 +20,19 @@ _STATES = {"down": ("down", "up"), "away": ("away", "back")}
 
 
 class Join(Edit, frozen=True):
+    """Add a carrier. `traits` may also have what `Set` takes."""
+
     says_what_is_so: ClassVar[bool] = True
     name: Name
     traits: dict[str, Any] = {}
     kind: str = ""
 
     def make(self, draft: Draft) -> None:
-        carrier = Carrier(draft.claim(self.name), draft.rules.kind(self.kind))
+        rules, kind = draft.rules, draft.rules.kind(self.kind)
+        namesake = rules.find_kind(self.name) or ""
+        if not (kind or self.traits) and rules.kinds[namesake].role != "person":
+            kind = namesake  # `join mule`
+        carrier = Carrier(draft.claim(self.name), kind)
         draft.party = replace(draft.party, carriers=(*draft.party.carriers, carrier))
         _set(draft, carrier, self.traits)
         draft.said.append(f"{carrier.name} joins the party.")
@@ -151,7 +157,7 @@ def _reowned(draft: Draft, party: Party, old: str, new: str) -> Party:
 
 
 class Set(Edit, frozen=True):
-    """Change traits, `down`, `away` or `kind`. A trait set to nothing goes back to the game's default."""
+    """Change traits, `down`, `away`, `share` or `kind`. One that is set to nothing has its default again."""
 
     says_what_is_so: ClassVar[bool] = True
     name: str
@@ -176,7 +182,8 @@ class Set(Edit, frozen=True):
 def trait_changes(before: Carrier, after: Carrier) -> list[str]:
     """`strength 10 → 12`, for each trait that differs, and for the kind."""
     was, now = (
-        {"kind": each.kind or "person"} | {name: trait_text(value) for name, value in each.traits.items()}
+        {"kind": each.kind or "person", "share": shown(each.share)}
+        | {name: trait_text(value) for name, value in each.traits.items()}
         for each in (before, after)
     )
     return [
@@ -191,6 +198,7 @@ def _set(draft: Draft, carrier: Carrier, changes: dict[str, object]) -> None:
     own = [state for state in _STATES if state not in draft.rules.file.traits]
     states = {state: switch(state, changes.pop(state, getattr(carrier, state))) for state in own}
     kind = draft.rules.kind(str(changes.pop("kind", carrier.kind) or ""))
+    share = carrier.share if "share" in draft.rules.file.traits else changes.pop("share", carrier.share)
     unset = {trait_name(draft.rules, key) for key, value in changes.items() if value in (None, "")}
     try:
         given = read_traits(
@@ -201,7 +209,14 @@ def _set(draft: Draft, carrier: Carrier, changes: dict[str, object]) -> None:
     traits = {key: value for key, value in carrier.traits.items() if key not in unset} | given
     if kind != carrier.kind:  # things keep their owners, though their holder may now be an animal
         draft.open(carrier).owner = owners.usual_owner(draft.rules, replace(carrier, kind=kind))
-    draft.update(carrier, traits=traits, kind=kind, **states)
+    draft.update(carrier, traits=traits, kind=kind, share=_share(share), **states)
+
+
+def _share(typed: object) -> Amount:
+    try:
+        return 1 if typed in (None, "") else amount(typed)
+    except ValueError as error:
+        raise BadInput(f"share: {error}") from None
 
 
 class Modify(Edit, frozen=True):

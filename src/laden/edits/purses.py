@@ -113,34 +113,48 @@ def purse_of(draft: Draft, owner: str, holder: Holder) -> Stack:
 # Carrying
 
 
-def fetch(
-    draft: Draft, carrier: Carrier, owner: str, sources: Iterable[Holder], caps: Mapping[str, int]
-) -> list[Stack]:
-    """Moves an owner's coins to a carrier, the dearest first, while nobody passes their cap of rank."""
+def fetch(draft: Draft, carrier: Carrier, sources: Iterable[Holder], caps: Mapping[str, int]) -> list[Stack]:
+    """Moves a carrier's own coins to them, the dearest first, while nobody passes their cap of rank."""
     others = (each for each in sources if each.name != carrier.name)
-    return load(draft, carrier, [each for each in coins_of(draft, owner, others) if not each.is_pinned], caps)
+    coins = [each for each in coins_of(draft, carrier.name, others) if not each.is_pinned]
+    return load(draft, carrier, coins, caps)
 
 
 def load(draft: Draft, carrier: Carrier, coins: list[Stack], caps: Mapping[str, int]) -> list[Stack]:
     """The same, for any coins. They go into bags that lighten them, and then loose."""
-    rules, root, taken = draft.rules, draft.open(carrier), []
+    rules, root, taken = draft.rules, draft.open(carrier), list[Stack]()
     waiting = sorted(coins, key=lambda each: rules.coins[each.entry.item])
-    bags = [each for each in root.inside if each.qty == 1 and lightens(rules.facts(each.entry))]
-    for spot in (*bags, purse_of(draft, carrier.name, carrier), root) if waiting else ():
-        room = _room(draft, carrier, spot, waiting, caps) if waiting else 0
-        while room:
-            part = waiting[-1].take(qty := min(room, waiting[-1].qty))
-            waiting, room = waiting[:-1] if part is waiting[-1] else waiting, room - qty
+    for spot in (*_bags(draft, carrier), purse_of(draft, carrier.name, carrier), root) if waiting else ():
+        space = _room(draft, carrier, spot, sum(stack.qty for stack in waiting), caps) if waiting else 0
+        while space:
+            part = waiting[-1].take(min(space, waiting[-1].qty))
+            if part is waiting[-1]:
+                waiting.pop()
+            space -= part.qty
             part.entry = replace(part.entry, left_by="", was_in="")
             draft.put(part, spot)
             taken.append(part)
     return taken
 
 
-def _room(draft: Draft, carrier: Carrier, spot: Stack, coins: list[Stack], caps: Mapping[str, int]) -> int:
-    """How many of these coins fit there. It is found by trying, starting from a guess."""
-    before, most = draft.report(), sum(stack.qty for stack in coins)
-    spot.put(trial := Stack(Entry(coins[0].entry.item), PARTY))
+def room(draft: Draft, carrier: Carrier, most: int, caps: Mapping[str, int]) -> int:
+    """About how many more coins a carrier can `load`, of at `most` so many."""
+    spots = (*_bags(draft, carrier), draft.open(carrier))
+    return min(most, sum(_room(draft, carrier, spot, most, caps) for spot in spots))
+
+
+def _bags(draft: Draft, carrier: Carrier) -> list[Stack]:
+    return [
+        each
+        for each in draft.open(carrier).inside
+        if each.qty == 1 and lightens(draft.rules.facts(each.entry))
+    ]
+
+
+def _room(draft: Draft, carrier: Carrier, spot: Stack, most: int, caps: Mapping[str, int]) -> int:
+    """How many coins fit there. It is found by trying, starting from a guess."""
+    before = draft.report()
+    spot.put(trial := Stack(Entry(draft.rules.coin), PARTY))
 
     def fits(count: int) -> bool:
         trial.qty = count

@@ -1,11 +1,14 @@
 """Who may take things on, and how laden a plan or a split may leave them."""
 
-from laden.engine.report import Report, Standing
+from laden.engine.assessment import at_rank
+from laden.engine.report import MOVEMENT, Report, Standing
+from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Party, Place, named
 
 
 def receivers(report: Report) -> frozenset[str]:
+    """Those who are here and can take things on: not down, carried or parked."""
     able = (
         each.name for each in report.carriers if not (each.carrier.down or each.carried_by or each.parked)
     )
@@ -13,6 +16,7 @@ def receivers(report: Report) -> frozenset[str]:
 
 
 def place(party: Party, name: str) -> Place:
+    """The place of that name. Raises BadInput for a carrier."""
     places = {each.name: each for each in party.places}
     if name.casefold() in (each.name.casefold() for each in party.holders if not isinstance(each, Place)):
         raise BadInput(f"{name} is not a place. Drop the things on the ground first, and plan from there.")
@@ -44,7 +48,32 @@ def top(standing: Standing, asked: int | None = None) -> int:
     return max(allowed, default=0)
 
 
-def tops(report: Report, up_to: str | int | None) -> dict[str, int]:
+def tops(report: Report, up_to: str | int | None, pace: Amount | None = None) -> dict[str, int]:
+    """The highest rank for each carrier: not past that tier, and where they can, not slower than `pace`."""
     kinds = ["", *(each.carrier.kind for each in report.carriers)]
     asked = None if up_to is None else rank(report, up_to, kinds)
-    return {each.name: top(each, asked) for each in report.carriers}
+    found = {each.name: top(each, asked) for each in report.carriers}
+    if pace is None:
+        return found
+    if MOVEMENT not in report.rules.file.effects:
+        raise BadInput(f"{report.rules.file.name} has no speeds. Name a tier, in place of a pace.")
+    for name, by_rank in _speeds(report, found).items():
+        found[name] = max((rank for rank, speed in by_rank.items() if speed >= pace), default=0)
+    return found
+
+
+def paces(report: Report) -> list[Amount]:
+    """The paces that loading people could bring the party to, the quickest first."""
+    by_walker = [each.values() for each in _speeds(report, tops(report, None)).values()]
+    quickest = min(map(max, by_walker), default=0)
+    return sorted({speed for each in by_walker for speed in each if speed <= quickest}, reverse=True)
+
+
+def _speeds(report: Report, highest: dict[str, int]) -> dict[str, dict[int, Amount]]:
+    """For each walker who has a speed: what it is at each rank."""
+    found: dict[str, dict[int, Amount]] = {}
+    for walker in report.walkers:
+        for rank in range(highest[walker.name] + 1):
+            if not isinstance(speed := at_rank(walker, rank).effects.get(MOVEMENT, ""), str):
+                found.setdefault(walker.name, {})[rank] = speed
+    return found

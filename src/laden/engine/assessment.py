@@ -143,11 +143,12 @@ class _Assessor:
         )
 
     def _fallen_lifters(self, carrier: Carrier) -> Iterator[str]:
-        for load in self.party.shared:
-            if carrier.name in load.shares and (down := [n for n in load.shares if self.carriers[n].down]):
+        for load in (each for each in self.party.shared if carrier.name in each.shares):
+            bearers = self.party.shares_now(load)
+            gone = [self.carriers[name] for name, part in load.shares.items() if part and name not in bearers]
+            if why := listed(f"{each.name} {'down' if each.down else 'away'}" for each in gone):
                 what = f"the {load.name}" if load.entry else load.name
-                rest = listed(self.party.shares_now(load)) or "nobody"
-                bearing = f"With {listed(down)} down, {rest} must bear all of {what}"
+                bearing = f"With {why}, {listed(bearers) or 'nobody'} must bear all of {what}"
                 yield f"{bearing}: share it anew, or put it down."
 
     def _remarks(self, weighed: Line) -> Iterator[str]:

@@ -21,6 +21,8 @@ class Wealth(Struct, frozen=True):
     total: Amount
     unpriced: int
     """How many things have no value, and so are not counted."""
+    treasures: dict[str, int]
+    """What `treasure` is the value of, with how many of each."""
 
 
 def wealth(rules: Rules, party: Party) -> list[Wealth]:
@@ -36,17 +38,19 @@ def wealth(rules: Rules, party: Party) -> list[Wealth]:
 
 
 def _wealth(rules: Rules, owner: str, things: list[tuple[Described, int]]) -> Wealth:
-    purse, unpriced = Counter[str](), 0
+    purse, treasures, unpriced = Counter[str](), Counter[str](), 0
     treasure, gear = list[Amount](), list[Amount]()
     for thing, qty in things:
         item = rules.facts(thing)
         if owners.is_money(rules, thing):
             purse[thing.item] += qty
+        elif item.value is not None and owners.is_treasure(rules, thing):
+            treasure.append(item.value * qty)
+            treasures[thing.item] += qty
         elif item.value is not None:
-            (treasure if owners.is_treasure(rules, thing) else gear).append(item.value * qty)
+            gear.append(item.value * qty)
         elif not item.bound:
             unpriced += qty
     sums = rules.coinage.worth(purse), total(treasure), total(gear)
-    return Wealth(
-        owner, {coin: purse[coin] for coin in rules.coins if purse[coin]}, *sums, total(sums), unpriced
-    )
+    in_order = {coin: purse[coin] for coin in rules.coins if purse[coin]}
+    return Wealth(owner, in_order, *sums, total(sums), unpriced, dict(treasures))

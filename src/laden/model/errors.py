@@ -68,7 +68,7 @@ class NeedsBody(BadInput):
     """Someone is to be carried, in a game that does not say what they weigh."""
 
     def __init__(self, who: str) -> None:
-        super().__init__(f"To be carried, {who} needs the trait body: what they weigh without their gear.")
+        super().__init__(f"To carry {who}, say what they weigh without their gear.")
         self.who = who
 
 

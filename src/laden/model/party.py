@@ -100,6 +100,8 @@ class Carrier(Record, frozen=True):
     spent: tuple[str, ...] = ()
     gear: tuple[Entry, ...] = ()
     away: bool = False
+    share: Amount = 1
+    """Their usual part in a split: a retainer's may be a half."""
 
 
 class Place(Record, frozen=True):
@@ -199,13 +201,16 @@ class Party(Record, frozen=True):
         return *carriers, *(load for load in self.shared if load.entry), self.ground
 
     def shares_now(self, load: Shared) -> dict[str, Amount]:
-        """A load's shares as they are borne: those who are down bear nothing, so the others bear more."""
+        """A load's shares as they are borne: for those who are down or away, the others bear more.
+
+        If all who are up are away, they have the load with them.
+        """
         down = {carrier.name for carrier in self.carriers if carrier.down}
-        return (
-            {name: part for name, part in load.shares.items() if part and name not in down}
-            if down
-            else load.shares
-        )
+        away = {carrier.name for carrier in self.carriers if carrier.away}
+        if not (down or away):
+            return load.shares
+        up = {name: part for name, part in load.shares.items() if part and name not in down}
+        return {name: part for name, part in up.items() if name not in away} or up
 
     def bearers(self) -> dict[str, dict[str, Amount]]:
         """For each person who is carried: who bears them, and in what proportion."""

@@ -37,6 +37,8 @@ UNPRICED_LEFT = Goal("unpriced things left", lambda p: p.value is None and not (
 WORST_TIER = Goal("worst tier")
 PACE_LOST = Goal("pace lost")
 TIER_SUM = Goal("sum of tiers")
+KEEPING = UNPRICED_DROPPED, VALUE_LEFT
+TIERS = WORST_TIER, TIER_SUM
 
 
 class Terms(Struct, frozen=True, kw_only=True):

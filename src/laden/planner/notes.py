@@ -63,7 +63,7 @@ def on_plan(loads: Loads) -> Iterator[str]:
         yield f"With no value to go by, the plan drops {listed(dict.fromkeys(dropped), most=8)}."
     if supplies := [pile.entry.item for pile in left if pile.held and SUPPLY in pile.item.tags]:
         names = tuple(dict.fromkeys(supplies))
-        yield f"This drops supplies: {listed(names, most=8)}. Pin what you need, and ask again."
+        yield f"This drops supplies: {listed(names, most=8)}."
     if pinned := [pile.entry.item for pile in left if pile.entry.pinned]:
         yield f"Pinned, and so staying: {listed(dict.fromkeys(pinned), most=8)}."
 

@@ -67,13 +67,28 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Those who are past the tier already, and are let off it."""
     tier: str = ""
     """For loot, the tier that nobody goes past."""
+    limit: str = ""
+    """For loot, what was asked for: that tier, or a pace."""
 
     @property
     def after(self) -> Report:
+        """The party as it would be."""
         return self.change.after
 
     @property
+    def speed(self) -> Amount:
+        """The party's pace afterwards. In a game without speeds it is 0."""
+        pace = self.after.pace
+        return (pace and pace.movement) or 0
+
+    @property
+    def speaks_for_itself(self) -> bool:
+        """Whether it is one edit, whose own words say more than steps would."""
+        return bool(self.change.said)
+
+    @property
     def gaps(self) -> list[str]:
+        """For each goal that is not proven: how far from the best it may be."""
         text = self.after.rules.value_text
         return [
             f"{text(each.figure)} stays behind; at least {text(each.bound)} must"
@@ -85,6 +100,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     @property
     def verdict(self) -> str:
+        """The status, as a sentence."""
         if self.status == "impossible":
             return f"Impossible: it is at least {self.after.rules.weight_text(self.excess)} too much."
         if self.status == "best":
@@ -107,9 +123,10 @@ class Plan(Struct, frozen=True, kw_only=True):
         for step in sorted(self.doings, key=lambda step: step.source != step.target or bool(step.into)):
             who = next((each for each in (step.source, step.target) if each in carriers), "Someone")
             phrases[who][_phrase(step, carriers, shared)][step.item, step.contents] += step.qty
-        steps = {}
+        steps, down = {}, {each.name for each in party.carriers if each.down}
         for who in (*carriers, "Someone"):
             words = [f"{verb} {self._things(things)}{end}" for (verb, end), things in phrases[who].items()]
+            words[:1] = [f"have someone {each}" if who in down else each for each in words[:1]]
             steps[who] = "; ".join([*words, self.lifts[who]] if who in self.lifts else words)
         return {who: words for who, words in steps.items() if words}
 
@@ -122,6 +139,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     @property
     def left_text(self) -> str:
+        """`2 spears and sword (worth 120 sp)`."""
         rules = self.after.rules
         things = [rules.label(each.item, each.qty) for each in self.left]
         value = rules.value_text(self.value_left)
@@ -171,16 +189,26 @@ def _phrase(step: Step, carriers: list[str], shared: list[str]) -> tuple[str, st
 
 
 class Options(Struct, frozen=True):
-    """A loot plan for each tier, the lightest first."""
+    """A loot plan for each tier, the lightest first; and where speeds differ, one for each other pace."""
 
     plans: tuple[Plan, ...]
+    by_pace: tuple[Plan, ...] = ()
 
     @property
     def choices(self) -> list[Plan]:
-        """Those worth choosing among: a looser tier that brings no more is left out."""
-        losses = [(plan.status == "impossible", plan.value_left, plan.unpriced) for plan in self.plans]
-        return [plan for n, plan in enumerate(self.plans) if losses[n][0] or losses[n] not in losses[:n]]
+        """Those worth choosing among, the quickest first. One that is slower and brings no more is not."""
+        possible = [each for each in (*self.plans, *self.by_pace) if each.status != "impossible"]
+        kept: list[Plan] = []
+        for plan in sorted(possible, key=lambda each: -each.speed):
+            if not any(
+                each.value_left <= plan.value_left and each.unpriced <= plan.unpriced for each in kept
+            ):
+                kept.append(plan)
+        return [each for each in self.plans if each.status == "impossible"] + kept
 
     def view(self) -> dict[str, Any]:
         """What `laden plan loot --json` prints."""
-        return {"options": [each.view() for each in self.plans]}
+        return {
+            "options": [each.view() for each in self.plans],
+            "by_pace": [each.view() for each in self.by_pace],
+        }

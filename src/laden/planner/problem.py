@@ -13,11 +13,12 @@ from laden.engine.bins import Bin, taken_as
 from laden.engine.figures import Limit
 from laden.engine.report import Standing
 from laden.engine.scales import Scales
-from laden.model.amounts import Amount, total
+from laden.model.amounts import Amount, ratio, total
 from laden.planner.goals import PACE_LOST, WORST_TIER, Terms
 from laden.planner.loads import ENDLESS, Loads
 from laden.planner.piles import LEFT, Layout, Pile
 from laden.rules import owners
+from laden.rules.schema import COINS, SUPPLY
 
 _LIGHT = 10
 """A thing is light if the strongest person could carry this many."""
@@ -171,10 +172,11 @@ class Problem(Layout):
         piles = [self.piles[n] for n in self.movable]
         people = [each for each in self.report.carriers if owners.is_person(self.rules, each.carrier)]
         light = self.whole(max((each.limits[allowances.top(each)] for each in people), default=0)) // _LIGHT
-        self.value_scale = math.lcm(*{pile.item.value.denominator for pile in piles if pile.item.value})
-        for pile in piles:
+        values = [self._value(pile) for pile in piles]
+        self.value_scale = math.lcm(*{value.denominator for value in values if value})
+        for pile, value in zip(piles, values, strict=True):
             pile.is_light = pile.weights[0] <= light
-            if (value := pile.item.value) is not None:
+            if value is not None:
                 pile.value = value.numerator * self.value_scale // value.denominator
         optional, rate = [pile for pile in piles if pile.optional], 1
         self.rates: list[int] = []
@@ -183,6 +185,14 @@ class Problem(Layout):
             for pile in optional:
                 pile.worth += rate * loss(pile)
             rate = 1 + sum(pile.worth * pile.qty for pile in optional)
+
+    def _value(self, pile: Pile) -> Amount | None:
+        """Nobody drops their rope to keep copper: a supply counts for twice its weight in small change."""
+        value, coins, smallest = pile.item.value, self.rules.file.lots.get(COINS), self.rules.coinage.smallest
+        is_supply = pile.held and pile.optional and SUPPLY in pile.item.tags
+        if value is None or not (is_supply and coins and coins.weight and smallest < 1):
+            return value
+        return max(value, 2 * smallest * math.ceil(ratio(pile.item.weight * coins.size, coins.weight)))
 
     def _pocket(self, bag: Pile) -> Pocket:
         item = replace(bag.item, free=self.whole(bag.item.free))

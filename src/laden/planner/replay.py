@@ -8,7 +8,7 @@ from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
 from laden.edits.moves import Give
 from laden.engine.report import Report
-from laden.model.amounts import ratio, total
+from laden.model.amounts import Amount, ratio, total
 from laden.model.errors import Refused
 from laden.planner import disturbance, notes
 from laden.planner.goals import VALUE_LEFT
@@ -40,14 +40,9 @@ def plan_from(search: Search, title: str, before: Report, first: tuple[Edit, ...
         raise Refused(
             "The plan that was found does not add up, so it is not shown. That is a fault in Laden."
         )
-    results = []
-    for goal, figure, bound in zip(search.goals, search.figures(loads.score), search.bounds, strict=True):
-        scale = problem.value_scale if goal is VALUE_LEFT else 1
-        results.append(
-            Result(goal.name, ratio(figure, scale), ratio(min(bound, figure) * problem.is_whole, scale))
-        )
     left = [(pile, at[LEFT]) for pile, at in zip(problem.piles, loads.at, strict=True) if LEFT in at]
     value_left = total((pile.item.value or 0) * count for pile, count in left)
+    results = tuple(_results(search, loads, value_left))
     on_offer = total((pile.item.value or 0) * pile.qty for pile in problem.piles if not pile.held)
     staying = Counter[tuple[str, str]]()
     for pile, count in left:
@@ -64,10 +59,20 @@ def plan_from(search: Search, title: str, before: Report, first: tuple[Edit, ...
         value_carried=max(0, on_offer - value_left),
         value_left=value_left,
         unpriced=sum(count for pile, count in left if pile.item.value is None),
-        goals=tuple(results),
+        goals=results,
         notes=tuple(notes.on_plan(loads)),
         stuck=notes.stuck(problem),
     )
+
+
+def _results(search: Search, loads: Loads, value_left: Amount) -> Iterator[Result]:
+    problem = search.problem
+    for goal, figure, bound in zip(search.goals, search.figures(loads.score), search.bounds, strict=True):
+        gap = figure - min(bound, figure) if problem.is_whole else figure
+        if goal is VALUE_LEFT:  # at the catalogue's prices, whatever supplies counted for
+            yield Result(goal.name, value_left, max(0, value_left - ratio(gap, problem.value_scale)))
+        else:
+            yield Result(goal.name, figure, figure - gap)
 
 
 def _name(loads: Loads, pile: Pile, to: int) -> str:

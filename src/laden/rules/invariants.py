@@ -49,6 +49,8 @@ def _check_carrier(carrier: Carrier, rules: Rules, problems: Problems) -> None:
         problems.add("", f"{carrier.name} needs {listed(missing)}, as in {missing[0]}=N.")
     if carrier.pulled_by and rules.kinds[carrier.kind].role != "vehicle":
         problems.add(where, f"{carrier.name} is not a vehicle, so nobody can pull them.")
+    if carrier.share < 0:
+        problems.add(where, "A share is 0 or more.")
     for name in carrier.spent:
         if name not in rules.file.spends:
             problems.add(f"{where}.spent", f"{quoted(name)} cannot be spent.{hint(name, rules.file.spends)}")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from laden.model.amounts import Amount, exact, ratio, rounded, total
+from laden.rules.names import singular
 from laden.rules.schema import Coin
 
 
@@ -54,10 +55,14 @@ class Coinage:
             return paid, self.worth(paid) - price
         return {name: paid[name] - kept[name] for name in paid}, 0
 
+    def label(self, coin: str, count: int) -> str:
+        """`1,200 sp`, `1 coin`."""
+        return f"{count:,} {singular(coin) if count == 1 else coin}"
+
     def text(self, value: Amount) -> str:
         """As a price is said: in the standard coin and smaller ones, to the last whole coin."""
         counts, rest = self.counted_out(max(value, 0), largest=1)
         if not counts:
             coin = self.change[-1] if self.change and value else self.standard
             return f"{rounded(ratio(value, self.values.get(coin, 1)))} {coin}".rstrip()
-        return "about " * bool(rest) + " ".join(f"{count:,} {name}" for name, count in counts.items())
+        return "about " * bool(rest) + " ".join(self.label(*each) for each in counts.items())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from laden.model.amounts import Amount
 from laden.model.party import PARTY, Carrier, Described, Entry, Holder, Party, Shared, named
 from laden.rules.ruleset import Rules
 from laden.rules.schema import COIN, KIT, MAGIC, PACK, TREASURE
@@ -58,6 +59,14 @@ def is_treasure(rules: Rules, entry: Described) -> bool:
         return False
     usual = rules.items.get(entry.like or entry.item)
     return entry.value > 2 * (usual.value or 0 if usual else 0)
+
+
+def resale_price(rules: Rules, entry: Described) -> Amount | None:
+    """What one sells for; None if it has no value, or the game no rate for it."""
+    item, resale = rules.facts(entry), rules.file.resale
+    tags = set(item.tags) - {TREASURE} | ({TREASURE} if is_treasure(rules, entry) else set())
+    rate = resale and resale.about(tags, {})
+    return item.value * rate if rate and item.value is not None else None
 
 
 def is_kit(rules: Rules, entry: Entry) -> bool:

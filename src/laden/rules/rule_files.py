@@ -24,11 +24,11 @@ def locate(name: str, folder: str = "") -> str:
     """The path of a shipped game, or of a rule file named from `folder`."""
     if name.casefold().endswith(".toml"):
         return os.path.join(folder, name)
-    if name.casefold() not in (games := shipped_games()):
+    if (game := "-".join(name.casefold().replace("&", "and").split())) not in (games := shipped_games()):
         raise BadInput(
             f"There is no game {quoted(name)}.{hint(name, games)} Or name your own .toml rule file."
         )
-    return os.path.join(GAMES, f"{name.casefold()}.toml")
+    return os.path.join(GAMES, f"{game}.toml")
 
 
 def companion(path: str, what: str) -> str:
@@ -39,7 +39,8 @@ def companion(path: str, what: str) -> str:
 def load_rules(name: str, folder: str = "") -> Rules:
     """A shipped game by name, or a rule file by its path from `folder`."""
     path = locate(name, folder)
-    return _shipped(name.casefold(), path) if os.path.dirname(path) == GAMES else _load(name, path)
+    is_shipped = os.path.dirname(path) == GAMES
+    return _shipped(os.path.basename(path).removesuffix(".toml"), path) if is_shipped else _load(name, path)
 
 
 def _load(name: str, path: str) -> Rules:

@@ -197,6 +197,8 @@ class Rules:
         for rank, name in enumerate(tiers):
             if fold(str(tier)) in (fold(name), str(rank)) and not str(tier).startswith("-"):
                 return rank
+        if len(near := [name for name in tiers if str(tier).casefold() in name.casefold().split()]) == 1:
+            return tiers.index(near[0])
         raise BadInput(f"There is no tier {quoted(tier)}.{hint(str(tier), tiers)} Or give a rank, from 0.")
 
     def name_of_one(self, item: str) -> str:
@@ -206,7 +208,7 @@ class Rules:
     def label(self, item: str, qty: int) -> str:
         """`spear`, `3 javelins`, `1,200 sp`, `2 bags of caltrops`."""
         if item in self.coins:
-            return f"{qty:,} {singular(item) if qty == 1 else item}"
+            return self.coinage.label(item, qty)
         bundle = self.items.get(item, self._unlisted).sold_in
         return item if qty == 1 else f"{qty:,} {f'{plural(bundle)} of {item}' if bundle else plural(item)}"
 

@@ -46,13 +46,20 @@ class _Writer:
         text, binds = self._written(node)
         return f"({text})" if binds < tightness else text
 
+    def _term(self, node: ast.expr, tightness: int) -> str:
+        """In a sum, a switch is the figure that it counts as."""
+        trait = self.rules.file.traits.get(node.id) if isinstance(node, ast.Name) else None
+        if trait and trait.switch and isinstance(node, ast.Name):
+            return f"{node.id.replace('_', ' ')} {self.scope[node.id]}"
+        return self.text(node, tightness)
+
     def _written(self, node: ast.expr) -> tuple[str, int]:
         match node:
             case ast.Name(name):
                 return self.rules.figure_text(name, self.scope[name]), _TIGHTEST
             case ast.BinOp(left, operator, right):
                 sign, binds = _SIGNS[type(operator)]
-                return f"{self.text(left, binds)} {sign} {self.text(right, binds + 1)}", binds
+                return f"{self._term(left, binds)} {sign} {self._term(right, binds + 1)}", binds
             case ast.Compare(left, operators, others):
                 pairs = zip(operators, others, strict=True)
                 rest = (f"{_SIGNS[type(operator)][0]} {self.text(other, 4)}" for operator, other in pairs)

@@ -61,7 +61,7 @@ class Keeper(ABC):
             if change.party != old.report.party:
                 deed = Deed(who, " ".join(change.said), replayable(change))
                 self._keep(self._noticed(history, old.data), old, change.after, deed)
-            return replace(change, said=(*change.said, *self._told())) if self._notices else change
+            return replace(change, said=(*change.said, *self.notices())) if self._notices else change
 
     def step(self, back: bool, check: Callable[[bytes, Deed], None], who: str, dry_run: bool) -> str:
         """Undo or redo, if `check` passes the text arrived at, and say what. The file may be a broken one."""
@@ -69,7 +69,10 @@ class Keeper(ABC):
             return restored
         with self._writing() as history:
             self._noticed(history, old := self.data())
-            data, deed = history.back(who) if back else history.forward(who)
+            try:
+                data, deed = history.back(who) if back else history.forward(who)
+            except Refused as error:
+                raise Refused(" ".join([str(error), *self.notices()])) from None
             check(data, deed)
             if not dry_run:
                 self._replace(history, old, data, Deed(who, f"{'Undone' if back else 'Redone'}: {deed.what}"))
@@ -106,7 +109,8 @@ class Keeper(ABC):
         with self._writing() as history:
             return self._noticed(history, self.data()).data(number)
 
-    def _told(self) -> list[str]:
+    def notices(self) -> list[str]:
+        """What the user has yet to be told of their files. Each is given once."""
         notices, self._notices = self._notices, []
         return notices
 
@@ -127,7 +131,7 @@ class Keeper(ABC):
     def _noticed(self, history: History, data: bytes) -> History:
         """Keeps the file as it is now, if it is not as Laden left it."""
         if (head := history.head) is None:
-            history.record(data, Deed("", "The party as Laden first saw it."))
+            history.record(data, Deed("", " ".join(["The party as Laden first saw it.", *self._notices])))
         elif (old := history.data(head)) != data:
             history.record(data, self._intended(data) or Deed("by hand", self._edited(old, data)))
         history.commit()

@@ -30,15 +30,26 @@ class FileKeeper(Keeper):
                 raise BadInput(
                     f"{self.path} exists already, and is left as it is. Name another file with -f."
                 )
+            self._keep_deleted_party()
             disk.write(self.path, data)
-            self._set_history_aside()  # it is some earlier party's
+
+    def _keep_deleted_party(self) -> None:
+        """A history with no party file beside it has the only copy of that party."""
+        if not os.path.exists(kept := disk.beside(self.path, "history")):
+            return
+        with suppress(sqlite3.Error, zlib.error, OSError, LadenError), closing(self._connect()) as database:
+            history = History(database)
+            if history.head is not None:
+                disk.write(aside := self._old_name(), history.data(history.head), like=os.stat(kept))
+                database.close()
+                os.replace(kept, disk.beside(aside, "history"))
+                self._notices.append(f"The party that was deleted here is kept as {os.path.basename(aside)}.")
+        self._set_history_aside()
 
     def set_aside(self) -> str:
         """Rename the party file and its history, so that another party can start. Returns the new name."""
-        stem, ending = os.path.splitext(os.path.realpath(self.path))
         with self._writing():
-            aside = next(each for n in count(1) if not os.path.lexists(each := f"{stem}-old-{n}{ending}"))
-            history = disk.beside(self.path, "history")
+            aside, history = self._old_name(), disk.beside(self.path, "history")
             try:
                 os.rename(os.path.realpath(self.path), aside)
             except OSError as error:
@@ -48,6 +59,10 @@ class FileKeeper(Keeper):
         with suppress(OSError):  # the next party would set it aside anyway
             os.replace(history, disk.beside(aside, "history"))
         return os.path.basename(aside)
+
+    def _old_name(self) -> str:
+        stem, ending = os.path.splitext(os.path.realpath(self.path))
+        return next(each for n in count(1) if not os.path.lexists(each := f"{stem}-old-{n}{ending}"))
 
     def _write(self, data: bytes, old: bytes) -> None:
         def last_look() -> None:

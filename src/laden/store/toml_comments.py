@@ -1,5 +1,6 @@
 """What becomes of the comments around an entry that leaves its list."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,37 +10,54 @@ from laden.model.party import Entry
 
 
 class Comments:
-    """Lines above an entry may head the ones below it, so they stay. One beside it goes with it."""
+    """One beside an entry goes with it, and so do all inside it. Lines above it may head others, so stay."""
 
     def __init__(self) -> None:
-        self._carried: dict[object, str] = {}
-        self._arrivals: list[tuple[tomlrt.Array, int, Entry]] = []
+        self._carried: dict[str, list[str]] = defaultdict(list)
+        self._arrivals: list[tuple[Any, int, Entry]] = []
 
     def delete(self, array: Any, index: int, entry: Entry) -> None:
-        above: tuple[str | None, ...] = ()
-        if isinstance(array, tomlrt.Array) and array.multiline:
-            above = tuple(array.leading_block.get(index, ()))
-            if beside := array.comments.get(index):
-                self._carried[entry.item] = beside
+        """Take an entry out of its list."""
+        above = self._above(array, index)
+        self._lift(array, index, entry)
         del array[index]
         if any(above) and len(array):
             heir = min(index, len(array) - 1)
-            own = tuple(array.leading_block.get(heir, ()))
+            own = self._above(array, heir)
             array.leading_block[heir] = above + own if heir == index else own + above
 
     def keep(self, array: Any, gear: Sequence[Entry]) -> None:
         """Call for a list that is about to go whole."""
-        if isinstance(array, tomlrt.Array) and array.multiline:
-            self._carried |= {gear[index].item: text for index, text in array.comments.items() if text}
+        for index, entry in enumerate(gear):
+            self._carried[entry.item] += filter(None, self._above(array, index))
+            self._lift(array, index, entry)
 
     def arrived(self, array: Any, index: int, entry: Entry) -> None:
-        if isinstance(array, tomlrt.Array):
-            self._arrivals.append((array, index, entry))
+        """Call for an entry that is new in its list, or has grown."""
+        self._arrivals.append((array, index, entry))
 
     def follow(self) -> None:
         """Call once every list is patched: a thing may arrive in an earlier list than it left."""
-        for array, index, entry in self._arrivals:
-            if comment := self._carried.pop(entry.item, ""):
-                if not array.multiline:
-                    array.set_multiline(multiline=True, indent=2)
-                array.comments[index] = "; ".join(filter(None, (array.comments.get(index), comment)))
+        for arrival in self._arrivals if any(self._carried.values()) else ():
+            self._land(*arrival)
+
+    def _above(self, array: Any, index: int) -> tuple[str | None, ...]:
+        return tuple(array.leading_block.get(index, ())) if _has_lines(array) else ()
+
+    def _lift(self, array: Any, index: int, entry: Entry) -> None:
+        if _has_lines(array) and (beside := array.comments.get(index)):
+            self._carried[entry.item].append(beside)
+        if entry.holds:
+            self.keep(array[index]["holds"], entry.holds)
+
+    def _land(self, array: Any, index: int, entry: Entry) -> None:
+        if isinstance(array, tomlrt.Array) and (comments := self._carried.pop(entry.item, [])):
+            if not array.multiline:
+                array.set_multiline(multiline=True, indent=2)
+            array.comments[index] = "; ".join(filter(None, (array.comments.get(index), *comments)))
+        for number, inner in enumerate(entry.holds):
+            self._land(array[index]["holds"], number, inner)
+
+
+def _has_lines(array: Any) -> bool:
+    return isinstance(array, tomlrt.Array) and array.multiline

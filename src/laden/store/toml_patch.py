@@ -159,7 +159,7 @@ class _Patch:
                 array.insert(index, self.written(entry, array))
                 self.comments.arrived(array, index, entry)
             elif (was := old[pairs[index]]) != entry:
-                if entry.qty > was.qty:
+                if entry.qty > was.qty or (entry.holds and isinstance(array[index], str)):
                     self.comments.arrived(array, index, entry)
                 if isinstance(array[index], str):
                     array[index] = self.written(entry, array)

@@ -70,6 +70,7 @@ def standing_view(standing: Standing) -> dict[str, Any]:
         "spent": carrier.spent,
         "down": carrier.down,
         "away": carrier.away,
+        "share": carrier.share,
         "carries": carrier.carries,
         "carried_by": standing.carried_by,
         "pulled_by": carrier.pulled_by,

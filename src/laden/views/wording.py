@@ -1,7 +1,7 @@
 """A report in the game's words, for the terminal, the page and the printed sheet alike."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from laden.engine.figures import explained
@@ -9,7 +9,7 @@ from laden.engine.lines import GearLine, Line
 from laden.engine.report import MOVEMENT, Report, Standing
 from laden.engine.supplies import days_left
 from laden.model import maxima
-from laden.model.amounts import Amount, rounded, shown, total
+from laden.model.amounts import Amount, ratio, rounded, shown, total
 from laden.model.errors import listed
 from laden.model.party import Carrier, Entry, Holder, Modifier, Thing, walk
 from laden.rules import packs
@@ -56,9 +56,13 @@ def room_text(standing: Standing) -> str:
         if standing.rules.kinds[standing.carrier.kind].crewed:
             return "it has no crew"
         return "its team is down" if standing.carrier.pulled_by else "nobody pulls it"
+    if standing.carrier.pulled_by and not standing.limits[-1]:
+        return "its team is too small to pull it"
     if standing.overloaded:
         return f"{text(-standing.room)} too much"
-    room = f"room for {text(standing.room)}" if standing.room else "no room"
+    # Rounded down, since what it says there is room for must fit.
+    spare = standing.room if standing.room < 1 else ratio(math.floor(standing.room * 100), 100)
+    room = f"room for {text(spare)}" if spare else "no room"
     return f"{room} before {standing.tiers[standing.rank + 1]}"
 
 
@@ -66,6 +70,7 @@ def state_texts(standing: Standing, report: Report) -> list[str]:
     """Who they are, and who or what they are tied up with."""
     carrier, file = standing.carrier, standing.rules.file
     texts = ([carrier.kind] if carrier.kind else []) + ["down"] * carrier.down + ["away"] * carrier.away
+    texts += [f"{shown(carrier.share)} share"] if carrier.share != 1 else []
     pulls = [each.name for each in report.party.carriers if carrier.name in each.pulled_by]
     shares = [load.name for load in report.party.shared if carrier.name in load.shares]
     for verb, names in (
@@ -181,6 +186,11 @@ def supplies_text(report: Report) -> str:
     return ", ".join(
         f"{tag} for {days_text(days)}" if days else f"not a day's {tag}" for tag, days in left.items()
     )
+
+
+def counts_text(rules: Rules, counts: Mapping[str, int], most: int = 20) -> str:
+    """`2 pearls and ruby`."""
+    return listed((rules.label(*each) for each in counts.items()), most=most)
 
 
 def modifier_text(modifier: Modifier) -> str:

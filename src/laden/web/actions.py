@@ -7,8 +7,9 @@ from typing import Any
 from laden.edits.change import Change
 from laden.edits.edit import Pick
 from laden.edits.people import Join
+from laden.model import maxima
 from laden.model.errors import BadInput, LadenError, Refused
-from laden.model.party import GROUND
+from laden.model.party import GROUND, PARTY
 from laden.store.keeper import stamp
 from laden.store.party_file import FileKeeper
 from laden.web import dialogs, plans, uploads
@@ -16,8 +17,11 @@ from laden.web.visits import Visit
 
 
 def _counted(visit: Visit) -> Pick:
-    """As many of the thing as the dialog's count says, or else all."""
-    return visit.pick(qty=visit.count())
+    """As many of the thing as the dialog's count says, or all if it has none."""
+    count = visit.number("qty")
+    if "qty" in visit.fields and (count is None or count < 1):
+        raise BadInput("Say how many: 1 or more.")
+    return visit.pick(qty=count and min(count, maxima.FIGURE))
 
 
 def add(visit: Visit) -> Change:
@@ -38,7 +42,7 @@ def mark(visit: Visit) -> Change:
 
 def modify(visit: Visit) -> Change:
     how = visit["how"] if visit["how"] in ("times", "at_least", "at_most") else "add"
-    change: dict[str, Any] = {how: visit["by"]}
+    change: dict[str, Any] = {how: visit.figure("by", "Figure")}
     return visit.table.modify(visit["who"], visit["name"] or "modifier", visit["target"], **change)
 
 
@@ -54,8 +58,8 @@ def start(visit: Visit) -> str:
     rules, example = dialogs.shipped(visit), bool(visit["example"])
     rows = [row for row in "123456" if visit[f"name{row}"] or any(visit.group(f"trait{row}").values())]
     joins = [_joining(visit, row) for row in rows if not example]
-    visit.acting().start(rules.name, lambda table: table.apply(joins), example=example)
-    return _news(visit, ("The party is ready.",))
+    change = visit.acting().start(rules.name, lambda table: table.apply(joins), example=example)
+    return _news(visit, ("The party is ready.", *change.said[len(joins) :]))
 
 
 def start_again(visit: Visit) -> str:
@@ -105,7 +109,7 @@ _EDITS: dict[str, Callable[[Visit], Change]] = {
     "mark": mark,
     "join": lambda v: v.table.apply(_joining(v)),
     "place": lambda v: v.table.place(v["name"]),
-    "leave": lambda v: v.table.leave(v["who"]),
+    "leave": lambda v: v.table.leave(v["who"], taking=bool(v["taking"])),
     "set": lambda v: v.table.set(v["who"], **v.changed("trait")),
     "modify": modify,
     "switch": lambda v: v.table.modify(v["who"], v["name"], off=bool(v["off"]), remove=bool(v["remove"])),
@@ -116,12 +120,14 @@ _EDITS: dict[str, Callable[[Visit], Change]] = {
     "spend": lambda v: v.table.spend(v["who"], v["what"]),
     "next-turn": lambda v: v.table.next_turn(),
     "unload": lambda v: v.table.unload(*v.every("who")),
-    "reclaim": lambda v: v.table.reclaim(*v.every("who"), source=GROUND),
+    "reclaim": lambda v: v.table.reclaim(*v.every("who"), source=v["source"] or None),
+    "abandon": lambda v: v.table.remove(GROUND, "all"),
+    "sell-treasure": lambda v: v.table.sell(PARTY, "treasure", answers=v.group("answer")),
     "pay": lambda v: v.table.pay(v["who"], v["amount"], to=v["to"] or None),
     "buy": buy,
     "sell": sell,
     "exchange": lambda v: v.table.exchange(v["who"] or None),
-    "camp": lambda v: v.table.camp(v.count("days") or 1),
+    "camp": lambda v: v.table.camp(v.number("days") or 1),
     "rename": lambda v: v.table.rename(v["who"], v["name"]),
     "import": uploads.land,
     "plan": lambda v: v.table.carry_out(plans.recall(v)),

@@ -15,10 +15,10 @@ from laden.edits.keys import keys
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
 from laden.engine.supplies import days_in
-from laden.model.party import Carrier, Holder, Shared, walk
+from laden.model.party import Carrier, Entry, Holder, Shared, walk
 from laden.rules import owners, packs, traits
 from laden.rules.ruleset import Rules
-from laden.rules.schema import CONSUMABLE
+from laden.rules.schema import CONSUMABLE, PACK
 from laden.views import wording
 from laden.views.html import environment
 
@@ -80,6 +80,17 @@ def handy(rules: Rules, holder: Holder, listed: Iterable[Row]) -> list[Handy]:
     return [Handy(item, counts[item], handles[item]) for item in sorted(counts)][:_MOST_HANDY]
 
 
+def has_pack(rules: Rules, holder: Holder) -> bool:
+    """Whether they have something to drop before a fight that a player would call a pack."""
+
+    def is_pack(entry: Entry) -> bool:
+        item = rules.facts(entry)
+        is_sack = entry.holds and not (item.takes or entry.worn)
+        return bool(item.slot == PACK or item.opens or is_sack)
+
+    return any(is_pack(entry) for entry in holder.gear if not entry.pinned)
+
+
 def card_id(holder: Holder) -> str:
     return f"card-{crc32(f'{type(holder).__name__} {holder.name}'.encode()):x}"
 
@@ -92,6 +103,7 @@ def _jinja() -> Environment:
         "owners": owners,
         "card_id": card_id,
         "handy": handy,
+        "has_pack": has_pack,
     }
     return jinja
 

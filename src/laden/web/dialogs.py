@@ -240,5 +240,5 @@ DIALOGS: dict[str, Callable[[Visit], str]] = {
     "menu": lambda visit: _dialog(visit, "menu"),
     "join": lambda visit: _dialog(visit, "join"),
     "import": lambda visit: _dialog(visit, "import", formats=FORMATS),
-    "questions": lambda visit: _dialog(visit, "questions"),
+    "questions": lambda visit: _dialog(visit, "questions", paces=allowances.paces(visit.report)),
 }

@@ -44,16 +44,16 @@ def _asking(question: Callable[[Visit], Question]) -> Callable[[Visit], str]:
 
 def _split(visit: Visit) -> Split:
     shares: dict[str, int | float | str] = {
-        name: part for name, part in visit.group("shares").items() if part.strip("0.")
+        name: str(visit.figure(f"shares.{name}", f"{name}'s share")) for name in visit.group("shares")
     }
-    if not shares:
+    if set(shares.values()) <= {"0"}:
         raise BadInput("Give at least one of them a share.")
     return Split((), visit["source"] or None, visit["up_to"] or None, shares)
 
 
 QUESTIONS = {
     "loot": loot,
-    "balance": _asking(lambda v: Balance(v["source"] or None, v["up_to"] or None)),
+    "balance": _asking(lambda v: Balance(v["source"] or None, v["up_to"] or None, v["pace"] or None)),
     "lighten": _asking(lambda v: Lighten(v["who"], v["to"] or None)),
     "rescue": _asking(lambda v: Rescue(v["who"], v["by"] or None, v["up_to"] or None, v["body"] or None)),
     "split": _asking(_split),

@@ -18,6 +18,12 @@ from laden.web.links import Tokens
 
 USUAL_PORT = 8420
 _LOOPBACK = "127.0.0.1"
+# Adapters by their names on Linux and macOS, or their descriptions on Windows.
+_VIRTUAL = re.compile(
+    r"(?i)^(vboxnet|virbr|docker|podman|cni|br-|bridge\d|veth|lx[cd]|vmnet|vnic|u?tun|tap|wg|zt)"
+    r"|virtual|vmware|vpn|wireguard|zerotier|tailscale"
+)
+_WIRELESS = re.compile(r"(?i)^wl|^en0$|wi-?fi|wireless|802\.11")
 
 
 class Links(NamedTuple):
@@ -75,15 +81,18 @@ def _origin(url: str) -> str:
 
 
 def local_addresses() -> list[str]:
-    """This machine's private IPv4 addresses. A public one is never listened on."""
-    found = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
-    private = [
-        ip
-        for ip in found
-        if (each := ip_address(ip)).is_private and not (each.is_loopback or each.is_link_local)
-    ]
-    # Homes use 192.168 and then 10; 172 is more often a container's bridge.
-    return sorted(set(private), key=lambda ip: (not ip.startswith("192.168."), ip))
+    """This machine's private IPv4 addresses, the likeliest to reach phones first. None is a public one."""
+    found = {}
+    for adapter in ifaddr.get_adapters():
+        name = adapter.nice_name
+        for ip in (each.ip for each in adapter.ips if isinstance(each.ip, str)):
+            if (address := ip_address(ip)).is_private and not (address.is_loopback or address.is_link_local):
+                found[ip] = (
+                    bool(_VIRTUAL.search(name)),
+                    not _WIRELESS.search(name),
+                    not ip.startswith("192.168."),
+                )
+    return sorted(found, key=lambda ip: (found[ip], ip))
 
 
 def _listen(address: str, port: int | None) -> socket.socket:

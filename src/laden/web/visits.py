@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from laden.edits.edit import Pick
 from laden.engine.report import Report
-from laden.model import maxima
+from laden.model.amounts import Amount, amount
 from laden.model.errors import BadInput, LadenError, NotAllowed, quoted
 from laden.rules import owners
 from laden.store.snapshot import Snapshot
@@ -89,10 +89,12 @@ class Visit:
         except ValueError:
             raise BadInput(f"{quoted(self[name])} is not a whole number.") from None
 
-    def count(self, name: str = "qty") -> int | None:
-        if (count := self.number(name)) is not None and not 1 <= count <= maxima.FIGURE:
-            raise BadInput(f"How many must be from 1 to {maxima.FIGURE:,}.")
-        return count
+    def figure(self, name: str, label: str) -> Amount:
+        """A field as an exact number. An error names it by its `label`, as the form does."""
+        try:
+            return amount(self[name] or 0)
+        except ValueError as error:
+            raise BadInput(f"{label}: {error}.") from None
 
     def pick(self, name: str = "thing", qty: int | None = None) -> Pick:
         """The stack that `Row.handle` named."""

@@ -12,7 +12,15 @@ function buttonFor(element) {
   const row = element.closest?.("[data-thing]");
   if (row === dragged) return undefined;
   const thing = row?.dataset.thing;
-  return buttons.find((each) => thing && each.dataset.into === thing) ?? buttons.find((each) => !each.dataset.into);
+  const into = buttons.find((each) => thing && each.dataset.into === thing);
+  return into ?? (isInSameBag(row) ? undefined : buttons.find((each) => !each.dataset.into));
+}
+
+// Whether a row is the dragged thing's container, or in it. A key starts with its container's.
+function isInSameBag(row) {
+  const keyOf = (each) => each.dataset.thing.split(" ")[0];
+  const bag = keyOf(dragged).replace(/[^.]*$/, "");
+  return bag && row?.closest(".card") === dragged.closest(".card") && `${keyOf(row)}.`.startsWith(bag);
 }
 
 on("dragstart", async (event) => {

@@ -14,7 +14,7 @@ export function toast(html, isHearsay = false) {
   box.replaceChildren(...(own ? [news, own] : [news]));
   htmx.process(news);
   const fade = () => (news.matches(":hover, :focus-within") ? setTimeout(fade, 2000) : news.remove());
-  setTimeout(fade, 5000 + 40 * news.textContent.trim().length);
+  setTimeout(fade, Math.min(4000 + 30 * news.textContent.trim().length, isHearsay ? 6000 : 10_000));
 }
 
 function warn(text) {

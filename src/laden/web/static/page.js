@@ -8,7 +8,7 @@ const trouble = document.querySelector("#dialog-trouble");
 const add = document.querySelector("#add");
 const on = (name, act) => document.addEventListener(name, act);
 const isEdit = (detail) => detail.requestConfig.path.startsWith("/do/");
-const SETTLING = 350;
+const SETTLING = 500;
 let isTypedIn = false;
 
 // A player's address is their link, to bookmark or copy. The game master's stays out of sight.
@@ -36,6 +36,8 @@ function note(text) {
   return box.outerHTML;
 }
 
+const textOf = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("p").textContent;
+
 function complain(html) {
   if (dialog.open) htmx.swap(trouble, html, { swapStyle: "innerHTML" });
   else toast(html);
@@ -59,7 +61,9 @@ on("htmx:beforeSwap", ({ detail }) => {
     if (isWanted && !elt.matches("[data-quiet]")) complain(refusal(xhr, xhr.getResponseHeader("content-type")));
   } else if (isEdit(detail)) {
     detail.shouldSwap = false;
-    if (dialog.contains(elt)) dialog.close(); // by now, another may have been opened
+    // By now, another dialog may have been opened.
+    if (dialog.contains(elt) && !elt.closest("[data-stay]")) dialog.close();
+    else if (dialog.contains(elt) && elt.matches("[data-stay]")) elt.textContent = textOf(xhr.response);
     if (requestConfig.path === "/do/add" && add.things.value === requestConfig.parameters.things) fillLine(add, "");
     toast(xhr.response);
   } else if (target.matches(".suggestions")) {
@@ -70,6 +74,7 @@ on("htmx:beforeSwap", ({ detail }) => {
 });
 
 on("htmx:afterSwap", ({ target }) => {
+  if (target.id === "review") target.scrollIntoView({ behavior: "smooth" });
   if (target.id !== "dialog-body" || document.body.matches(".dragging")) return;
   if (!dialog.open) dialog.showModal();
   const first = target.querySelector("[autofocus]") ?? Object.assign(target.querySelector("h2"), { tabIndex: -1 });
@@ -103,6 +108,7 @@ function fillLine(form, text) {
 on("click", ({ target }) => {
   // Only the backdrop is not covered by something inside the dialog. A stray tap there must not lose typing.
   if (target === dialog && !isTypedIn && !dialog.matches(".settling")) dialog.close();
+  if (!target.closest("button")) target.closest("#toast .news")?.remove();
   const suggestion = target.closest("[data-line]");
   if (suggestion) {
     const { form } = suggestion;

@@ -1,0 +1,262 @@
+"""Finding the stacks that a typed name means, and asking when that is not clear."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from laden.edits.draft import Draft
+from laden.edits.stacks import Stack
+from laden.model import maxima
+from laden.model.errors import Ambiguous, BadInput, Refused, hint, quoted
+from laden.model.party import PARTY, Entry, Holder
+from laden.reader.reading import Reference
+from laden.rules import owners, packs
+from laden.rules.names import counted, fold, is_plural
+from laden.rules.ruleset import Rules
+from laden.views.wording import gear_text, marks
+
+Picked = list[tuple[Stack, int]]
+_MOST_PACKS = 8
+_EVERYTHING = ("all", "everything")
+_MONEY = ("coins", "money")
+_TREASURE = ("treasure", "treasures", "loot", "valuables")
+
+
+class Missing(BadInput):
+    """There is nothing of that name."""
+
+
+class Lookup:
+    """Looks in the gear under `root`, whose name messages use. With an `owner`, only at what is theirs."""
+
+    def __init__(self, draft: Draft, root: Stack, owner: str = "") -> None:
+        self.draft, self.rules, self.root, self.owner = draft, draft.rules, root, owner
+        self.name = root.entry.item
+
+    @classmethod
+    def of(cls, draft: Draft, holder: Holder) -> "Lookup":
+        """In what one holder has."""
+        return cls(draft, draft.open(holder))
+
+    @classmethod
+    def owned_by(cls, draft: Draft, owner: str) -> "Lookup":
+        """In what someone owns, whoever here has it."""
+        everyone = Stack(Entry("The party" if owner == PARTY else owner), owner)
+        everyone.inside = {each: None for holder in draft.party.present for each in draft.open(holder).inside}
+        return cls(draft, everyone, owner)
+
+    def meant(
+        self,
+        text: str,
+        *,
+        whole: bool = False,
+        usable: Callable[[Stack], bool] | None = None,
+        whose: tuple[str, ...] = (),
+    ) -> Picked:
+        """The stacks meant, with how many of each. Raises `Missing`, `Ambiguous`, or `Refused` if too few.
+
+        A name with no count means one; a plural, a coin or `all NAME` means every one, and so does any name
+        if `whole`. Of several stacks, those that are `usable` are meant; and of those, the ones of the first
+        owner in `whose` who has enough. By default, that is whose the gear usually is.
+        """
+        text = text.strip()
+        if text.casefold() in _EVERYTHING:
+            return self._swept(self._within(self.root) if self.owner else list(self.root.inside))
+        picked: Picked = []
+        for reference in self._references(text):
+            if self._is_all_treasure(reference):
+                picked += self._treasure()
+                continue
+            stacks = self._named(reference, self.root)
+            stacks = list(filter(usable, stacks)) or stacks
+            if not (reference.every or reference.number):
+                stacks = _of_first_owner(stacks, whose or (self.root.owner,), reference.qty or 1)
+            picked += self._so_many(reference, stacks, whole)
+        if len({stack for stack, _ in picked}) < len(picked):
+            raise BadInput(f"{quoted(text)} names the same thing twice.")
+        return picked
+
+    def candidates(self, text: str) -> list[Stack]:
+        """Every stack that the first name in a text could mean."""
+        return _called(self.rules, self._references(text)[0].name, self._within(self.root))
+
+    def counted(self, stacks: list[Stack], qty: int | None) -> Picked:
+        """So many from these stacks, or all: loose before packed, spare before worn, started before whole."""
+        there = sum(stack.qty for stack in stacks)
+        if qty == 0:
+            raise BadInput("A count must be 1 or more.")
+        if qty is None:
+            return [(stack, stack.qty) for stack in stacks]
+        if qty > there:
+            held = self.rules.label(stacks[0].entry.item, there)
+            the_one = "the one " if held == stacks[0].entry.item else ""
+            raise Refused(f"{self.name} has only {the_one}{held}, not {qty:,}.")
+        picked = []
+        for stack in sorted(stacks, key=_readiness):
+            if qty:
+                picked.append((stack, min(qty, stack.qty)))
+                qty -= picked[-1][1]
+        return picked
+
+    def _within(self, container: Stack) -> list[Stack]:
+        return [each for each in container.within() if self.owner in ("", each.owner)]
+
+    def _swept(self, stacks: list[Stack]) -> Picked:
+        """A word for many things passes over what is pinned or bound."""
+        free = (each for each in stacks if not (each.is_pinned or self.rules.facts(each.entry).bound))
+        return [(stack, stack.qty) for stack in free]
+
+    def _is_all_treasure(self, reference: Reference) -> bool:
+        name = reference.name.casefold()
+        is_a_name = any(each.entry.item.casefold() == name for each in self.root.within())
+        return name in _TREASURE and reference.qty is None and not (is_a_name or reference.inside)
+
+    def _treasure(self) -> Picked:
+        found = [each for each in self._within(self.root) if owners.is_treasure(self.rules, each.entry)]
+        if not (picked := self._swept(found)):
+            raise Missing(f"{self.name} has no treasure that is not pinned.")
+        return picked
+
+    def _references(self, text: str) -> list[Reference]:
+        """A name that they have is taken as it stands, whatever words are in it."""
+        if not 0 < len(text) <= 10 * maxima.NAME_LENGTH:
+            raise BadInput(f"A thing needs a name, of at most {maxima.NAME_LENGTH} characters.")
+        held = {fold(stack.entry.item) for stack in self.root.within()}
+        for count, name in ((None, text), counted(text)):
+            if fold(name) in held:
+                return [Reference(name, count)]
+        from laden.reader.references import references
+
+        return references(text, self.draft.names)
+
+    def _named(self, reference: Reference, container: Stack) -> list[Stack]:
+        if reference.inside:
+            containers = self._named(reference.inside, container)
+            if len(containers) > 1:
+                raise self._ambiguous(containers)
+            container = self.draft.unpacked(containers[0].apart(1))
+        owner, name = self._possessed(reference.name, container)
+        stacks = self._unpacking(name, reference.qty or 1, container)
+        stacks = [each for each in stacks if owner in ("", each.owner) and self._fits(reference, each)]
+        if not stacks:
+            where = f"{self.name}'s {container.entry.item}" if container.parent else self.name
+            near = hint(reference.name, {stack.entry.item: None for stack in self._within(container)})
+            raise Missing(f"{where} has no {quoted(reference.name)}.{near}")
+        if reference.number is not None and not 1 <= reference.number <= len(stacks):
+            raise self._ambiguous(stacks)
+        return [stacks[reference.number - 1]] if reference.number else stacks
+
+    def _unpacking(self, name: str, qty: int, container: Stack) -> list[Stack]:
+        """The stacks of that name. If there are too few, a pack that has some is opened."""
+        rules, stacks = self.rules, _called(self.rules, name, self._within(container))
+        for pack in [each for each in self._within(container) if packs.is_closed(rules, each.entry)]:
+            inside = [Stack(Entry(thing.item), pack.owner) for thing in packs.contents(rules, pack.entry)]
+            for _ in range(min(pack.qty, _MOST_PACKS) if _called(rules, name, inside) else 0):
+                if sum(stack.qty for stack in stacks) < qty:
+                    self.draft.unpacked(pack.apart(1))
+                    stacks = _called(rules, name, self._within(container))
+        return stacks
+
+    def _possessed(self, name: str, container: Stack) -> tuple[str, str]:
+        """The owner and the rest of `Kael's backpack`, unless that is a thing's own name."""
+        owner, mark, rest = name.replace("’", "'").replace("s' ", "s's ").partition("'s ")
+        if mark and not any(fold(stack.entry.item) == fold(name) for stack in container.within()):
+            with suppress(BadInput):
+                return owners.owner_named(self.rules, self.draft.party, owner), rest
+        return "", name
+
+    def _fits(self, reference: Reference, stack: Stack) -> bool:
+        """`ruby (50 gp)`, `spellbook (sleep)` and `sack (Bo's)` say which."""
+        entry = stack.entry
+        words = f"{entry.item} {entry.note} {owners.possessive(stack.owner)}"
+        has_value = reference.value in (None, self.rules.facts(entry).value)
+        return has_value and reference.note.casefold() in words.casefold()
+
+    def _so_many(self, reference: Reference, stacks: list[Stack], whole: bool) -> Picked:
+        qty = max(1, sum(stack.qty for stack in stacks) // 2) if reference.half else reference.qty
+        is_every = reference.every or (qty is None and self._means_all(reference.name, stacks[0].entry.item))
+        if qty is None and not (whole or is_every):
+            qty = 1
+        if len(stacks) > 1 and not (is_every or self._are_alike(stacks, qty)):
+            raise self._ambiguous(stacks)
+        return self.counted(stacks, qty)
+
+    def _means_all(self, name: str, item: str) -> bool:
+        """A plural does, and so does a coin. `boots` is one pair of boots, and `caltrops` one bag."""
+        is_own_name = item in self.rules.items and is_plural(item)
+        return item in self.rules.coins or (is_plural(name) and not is_own_name)
+
+    def _are_alike(self, stacks: list[Stack], qty: int | None) -> bool:
+        """Whether it makes no odds which are taken: they are the same thing, and it is clear from where."""
+        kinds = {
+            (replace(stack.entry, owner="", left_by="", was_in="", days_left=None).identity, stack.owner)
+            for stack in stacks
+        }
+        if len(kinds) > 1 or any(stack.inside for stack in stacks):
+            return False
+        loose = sum(stack.qty for stack in stacks if stack.parent is self.root)
+        if qty is None or qty <= loose or qty >= sum(stack.qty for stack in stacks) or self.owner:
+            return True
+        containers = {stack.parent for stack in stacks} - {self.root}
+        return stacks[0].entry.item in self.rules.coins or len(containers) == 1
+
+    def _ambiguous(self, stacks: list[Stack]) -> Ambiguous:
+        choices = "".join(f'\n  "{self._own_name(each)}": {self._details(each)}' for each in stacks[:20])
+        return Ambiguous(f"{self.name} has more than one of those. Say which:{choices}")
+
+    def _own_name(self, stack: Stack) -> str:
+        """By its owner, if that tells it from the others; otherwise by its number."""
+        item = stack.entry.item
+        twins = [each for each in self._within(self.root) if fold(each.entry.item) == fold(item)]
+        if len(twins) > 1 and [each.owner for each in twins].count(stack.owner) == 1:
+            return f"{owners.possessive(stack.owner)} {item}"
+        return f"{item} #{twins.index(stack) + 1}"
+
+    def _details(self, stack: Stack) -> str:
+        rules, entry = self.rules, stack.frozen(stack.owner)
+        details = [rules.label(entry.item, entry.qty), *marks(entry)]
+        details += [f"in {each.entry.item}" for each in stack.containers() if each.parent][:1]
+        details += [f"holding {gear_text(rules, entry.holds, 3)}"] if entry.holds else []
+        details += [] if entry.weight is None else [f"weight {rules.weight_text(entry.weight)}"]
+        details += [] if entry.value is None else [f"worth {rules.value_text(entry.value)}"]
+        return ", ".join(details)
+
+
+def _readiness(stack: Stack) -> tuple[int, int, bool]:
+    return len(list(stack.containers())), stack.worn, stack.entry.days_left is None
+
+
+def _of_first_owner(stacks: list[Stack], whose: tuple[str, ...], qty: int) -> list[Stack]:
+    """Those of the first of these owners who has so many; failing that, all."""
+    for owner in whose:
+        theirs = [each for each in stacks if each.owner == owner]
+        if sum(each.qty for each in theirs) >= qty:
+            return theirs
+    return stacks
+
+
+def _called(rules: Rules, name: str, stacks: list[Stack]) -> list[Stack]:
+    """By the whole name; failing that by its noun, by some of its words, by its sort, or by its slot."""
+    listed, folded = rules.find(name), fold(name)
+    words = set(folded.split())
+
+    def has_words(entry: Entry) -> bool:
+        return words < set(fold(entry.item).split())
+
+    def is_of_sort(entry: Entry) -> bool:
+        from laden.reader.nouns import SORT_OF
+
+        return words <= set(
+            fold(f"{entry.item} {entry.like} {SORT_OF.get(entry.like or entry.item, '')}").split()
+        )
+
+    tests: list[Callable[[Entry], bool]] = [
+        lambda entry: entry.item == listed or fold(entry.item) == folded,
+        lambda entry: name.casefold() in _MONEY and entry.item in rules.coins,
+        lambda entry: has_words(entry) and fold(entry.item.split(" of ")[0].split()[-1]) in words,
+        has_words,
+        is_of_sort,
+        lambda entry: fold(rules.facts(entry).slot) == folded,
+    ]
+    return next(filter(None, ([each for each in stacks if test(each.entry)] for test in tests)), [])

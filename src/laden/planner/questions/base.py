@@ -1,0 +1,58 @@
+"""What all questions have in common."""
+
+from laden.engine import allowances
+from laden.engine.report import Report
+from laden.model.amounts import amount
+from laden.model.errors import BadInput, Refused
+from laden.model.party import Record
+from laden.planner.budget import Budget
+from laden.planner.goals import Terms
+from laden.planner.plans import Options, Plan
+from laden.planner.problem import Problem
+from laden.planner.search import Search
+
+Tier = str | int | None
+Speed = str | int | float | None
+
+
+class BaseQuestion(Record, frozen=True, tag_field="ask", tag=str.lower):
+    """A value that says what is asked, and knows how to answer it."""
+
+    def plan(self, report: Report, budget: Budget) -> Plan:
+        """One plan, which the engine has checked. Nothing changes."""
+        raise NotImplementedError
+
+    def answer(self, report: Report, budget: Budget) -> Plan | Options:
+        """A plan; or, where the question leaves a choice to the table, one for each way to choose."""
+        return self.plan(report, budget)
+
+
+def searched(terms: Terms, budget: Budget) -> Search:
+    """A finished search, which has left some of the time for replaying its plan."""
+    if not terms.report.carriers:
+        raise Refused("Nobody is in the party yet.")
+    before, problem = budget.left, Problem(terms)
+    # Replaying the plan takes a few times as long as reading the party did.
+    return Search(problem, budget.part(1, less=min(budget.left / 2, 4 * (before - budget.left)))).run()
+
+
+def ceilings(report: Report, up_to: Tier, pace: Speed) -> dict[str, int]:
+    """The highest rank that each carrier may end in."""
+    try:
+        return allowances.tops(report, up_to, None if pace is None else amount(pace))
+    except ValueError as error:
+        raise BadInput(f"pace: {error}") from None
+
+
+def everyone(report: Report) -> frozenset[str]:
+    """All who are here and on the move, with the loads that they share."""
+    moving = frozenset(each.name for each in report.carriers if not each.parked) - report.party.absent
+    shares = {load.name: report.party.shares_now(load) for load in report.party.shared if load.entry}
+    return moving | {name for name, sharers in shares.items() if sharers and moving >= sharers.keys()}
+
+
+def source_named(report: Report, name: str) -> str:
+    """A place, or a parked vehicle."""
+    holder = report.party.holder(name)
+    is_parked = any(each.parked and each.carrier is holder for each in report.carriers)
+    return holder.name if is_parked else allowances.place(report.party, name).name

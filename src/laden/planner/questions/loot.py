@@ -1,0 +1,140 @@
+"""What can we take, and how slow will it make us?"""
+
+from collections import Counter
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from laden.edits.draft import Draft
+from laden.edits.edit import Which
+from laden.edits.picks import pick
+from laden.engine import allowances
+from laden.engine.report import MOVEMENT, Report
+from laden.model.amounts import Amount, amount
+from laden.model.errors import BadInput, Refused
+from laden.model.party import GROUND, Path, walk
+from laden.planner import goals
+from laden.planner.budget import Budget
+from laden.planner.goals import Closeness, Terms
+from laden.planner.plans import Options, Plan
+from laden.planner.questions.base import BaseQuestion, Speed, Tier, ceilings, everyone, searched, source_named
+from laden.planner.replay import plan_from
+from laden.rules.schema import SUPPLY
+from laden.views.wording import effect_text
+
+
+class Loot(BaseQuestion, frozen=True):
+    """Take the most treasure with nobody past a tier or slower than `pace`, moving only the party's things.
+
+    With `repack`, people's own things may move too, kit apart; with `ditch`, they may be left for better.
+    What is named in `take` must come, and what is named in `leave` must not.
+    """
+
+    up_to: Tier = None
+    source: str = GROUND
+    ditch: bool = False
+    repack: bool = False
+    take: tuple[Which, ...] = ()
+    leave: tuple[Which, ...] = ()
+    pace: Speed = None
+
+    def plan(self, report: Report, budget: Budget) -> Plan:
+        tops, source = ceilings(report, self.up_to, self.pace), source_named(report, self.source)
+        highest = max(
+            report.carriers, key=lambda each: (tops[each.name], not each.carrier.kind), default=None
+        )
+        tier, repacks = highest.tiers[tops[highest.name]] if highest else "", self.repack or self.ditch
+        terms = Terms(
+            report=report,
+            goals=(
+                goals.UNPRICED_DROPPED,
+                goals.LIGHT_LEFT,
+                goals.VALUE_LEFT,
+                goals.UNPRICED_LEFT,
+                *goals.TIERS,
+            ),
+            tops=tops,
+            receivers=allowances.receivers(report),
+            givers=everyone(report),
+            reach=Closeness.VALUABLES if repacks else Closeness.PARTYS,
+            droppable=lambda item: self.ditch and SUPPLY not in item.tags,
+            source=source,
+            told=self._told(report, source),
+            excused=frozenset() if repacks else everyone(report),
+        )
+        limit = tier if self.pace is None else effect_text(report.rules, MOVEMENT, amount(self.pace))
+        title = f"Loot, up to {limit}" if self.pace is None else f"Loot, at {limit}"
+        return replace(plan_from(searched(terms, budget), title, report), tier=tier, limit=limit)
+
+    def answer(self, report: Report, budget: Budget) -> Plan | Options:
+        if self.up_to is not None or self.pace is not None:
+            return self.plan(report, budget)
+        paces = self._telling_paces(report)
+        by_tier = self.options(report, budget.part(0.6 if paces else 1))
+        by_pace = []
+        for number, pace in enumerate(paces):
+            with suppress(Refused):  # no plan in the time: the tiers' rows still stand
+                by_pace.append(
+                    replace(self, pace=str(pace)).plan(report, budget.part(1 / (len(paces) - number)))
+                )
+        return Options(tuple(by_tier), tuple(by_pace))
+
+    def _telling_paces(self, report: Report) -> list[Amount]:
+        """The paces that ask something other than any tier does, as they do where speeds differ."""
+        highest = allowances.tops(report, None)
+        ranks = range(1 + max(highest.values(), default=0))
+        by_tier = [{name: min(top, rank) for name, top in highest.items()} for rank in ranks]
+        return [
+            each for each in allowances.paces(report) if allowances.tops(report, None, each) not in by_tier
+        ]
+
+    def _told(self, report: Report, source: str) -> dict[Path, tuple[int, int]]:
+        """What is said of a container holds for its contents, unless they are named themselves."""
+        must, must_not = (_named(report, source, each) for each in (self.take, self.leave))
+        told: dict[Path, tuple[int, int]] = {}
+        for path, entry in walk(report.party.holder(source).gear) if must or must_not else ():
+            comes, stays = min(must[path], entry.qty), min(must_not[path], entry.qty)
+            if comes + stays > entry.qty:
+                raise BadInput(f"The {entry.item} cannot be both taken and left.")
+            above = told.get(path[:-1], (0, 0))
+            told[path] = (comes, stays) if comes or stays else (entry.qty * above[0], entry.qty * above[1])
+        return told
+
+    def options(self, report: Report, budget: Budget) -> list[Plan]:
+        """A plan for each tier that is not a last resort, the lightest first. None is worse than the last."""
+        count = 1 + max((allowances.top(each) for each in report.carriers), default=0)
+        plans: list[Plan] = []
+        for rank in range(count):
+            name = next((each.tiers[rank] for each in report.carriers if allowances.top(each) >= rank), 0)
+            plan = replace(self, up_to=name).plan(report, budget.part(1 / (count - rank)))
+            if plan.status == "good" and plans and plans[-1].goals and _figures(plans[-1]) < _figures(plan):
+                figures = zip(plan.goals, plans[-1].goals, strict=True)  # time ran out on the looser row
+                results = tuple(
+                    replace(own, figure=last.figure, bound=min(own.bound, last.figure))
+                    for own, last in figures
+                )
+                plan = replace(
+                    plans[-1],
+                    title=plan.title,
+                    tier=plan.tier,
+                    limit=plan.limit,
+                    status="good",
+                    goals=results,
+                )
+            plans.append(plan)
+        return plans
+
+
+def _figures(plan: Plan) -> list[Amount]:
+    return [each.figure for each in plan.goals]
+
+
+def _named(report: Report, source: str, things: tuple[Which, ...]) -> Counter[Path]:
+    """How many are meant of the thing at each path."""
+    draft, holder, counts = Draft(report), report.party.holder(source), Counter[Path]()
+    for which in things:
+        for stack, qty in pick(draft, holder, which, whole=True):
+            if not (paths := [path for path, each in draft.paths[source].items() if each is stack]):
+                raise BadInput(f"The {stack.entry.item} is part of a pack. Name the pack.")
+            counts[paths[0]] += qty
+    return counts

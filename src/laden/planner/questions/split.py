@@ -1,0 +1,56 @@
+"""Who gets which coins?"""
+
+from collections import Counter
+
+from laden.edits.change import apply
+from laden.engine import allowances
+from laden.engine.report import Report
+from laden.model.party import GROUND, Holder, walk
+from laden.planner.budget import Budget
+from laden.planner.plans import Move, Plan, Step
+from laden.planner.questions.base import BaseQuestion, Tier
+
+
+class Split(BaseQuestion, frozen=True):
+    """Divide the party's coins: those on the ground or carried, or only those at `source`.
+
+    `names` have their usual share, and `shares` what they say. With neither, so has each person who is here.
+    """
+
+    names: tuple[str, ...] = ()
+    source: str | None = None
+    up_to: Tier = None
+    shares: dict[str, int | float | str] = {}
+
+    def plan(self, report: Report, _: Budget) -> Plan:
+        shares = dict.fromkeys(self.names) | self.shares
+        change = apply(
+            report,
+            report.rules,
+            [{"do": "divide", "shares": shares, "source": self.source, "up_to": self.up_to}],
+        )
+        place = allowances.place(change.party, self.source or GROUND)
+        left = _coins(report, place)
+        gains = {
+            each.name: _coins(report, each) - _coins(report, report[each.name].carrier)
+            for each in change.party.carriers
+        }
+        taken = [(name, coin, qty) for name, coins in gains.items() for coin, qty in coins.items()]
+        return Plan(
+            title="Split the coins",
+            status="best",
+            change=change,
+            edits=change.edits,
+            moves=tuple(Move(coin, qty, place.name, name) for name, coin, qty in taken),
+            doings=tuple(Step(coin, qty, place.name, name) for name, coin, qty in taken),
+            left=tuple(Move(coin, qty, place.name, place.name) for coin, qty in left.items()),
+            value_left=report.rules.coinage.worth(left),
+            notes=change.said,
+        )
+
+
+def _coins(report: Report, holder: Holder) -> Counter[str]:
+    counts = Counter[str]()
+    for _, entry in walk(holder.gear):
+        counts[entry.item] += entry.qty * (entry.item in report.rules.coins)
+    return +counts
