@@ -6,10 +6,12 @@ from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
 from laden.edits.gear import Add, Mark, Remove, Restock
 from laden.edits.meals import Camp
+from laden.edits.members import AddPlace, Join, Leave, Rename
 from laden.edits.money import Buy, Exchange, Pay, Sell
 from laden.edits.moves import Give, Wear
-from laden.edits.people import AddPlace, Join, Leave, Modify, NextTurn, PlayIn, Rename, Set, Spend
 from laden.edits.shares import Divide
+from laden.edits.traits import Modify, NextTurn, Set, Spend
+from laden.edits.units import PlayIn
 from laden.engine.assessment import assess
 from laden.engine.lines import Line
 from laden.engine.report import Pace, Report, Standing
@@ -31,8 +33,9 @@ from laden.model.errors import (
 )
 from laden.model.party import Carrier, Entry, Modifier, Party, Place, Shared, Thing
 from laden.planner.budget import Budget
-from laden.planner.plans import Move, Options, Plan
+from laden.planner.plans import Options, Plan
 from laden.planner.questions import Balance, Lift, Lighten, Loot, Question, Rescue, Split
+from laden.planner.steps import Move
 from laden.reader.reading import Reading
 from laden.rules.rule_files import load_rules, shipped_games
 from laden.rules.ruleset import Rules

@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-import tomlrt
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,9 +13,11 @@ from laden.edits.change import Change, Edits, apply, check_for_player, objection
 from laden.edits.edit import Which
 from laden.edits.gear import Add, Remove
 from laden.edits.meals import Camp
+from laden.edits.members import AddPlace, Join, Leave, Rename
 from laden.edits.money import Buy, Exchange, Pay, Sell
 from laden.edits.moves import Give, Wear
-from laden.edits.people import AddPlace, Join, Leave, Modify, NextTurn, PlayIn, Rename, Set, Spend
+from laden.edits.traits import Modify, NextTurn, Set, Spend
+from laden.edits.units import PlayIn
 from laden.engine import saves
 from laden.engine.lines import Line
 from laden.engine.report import Report
@@ -27,10 +27,10 @@ from laden.model.errors import BadInput, NotAllowed, Refused, TooMuch
 from laden.model.party import GROUND, Modifier, Party, Thing
 from laden.planner.budget import Budget
 from laden.reader.reading import Reading
-from laden.rules.rule_files import companion, load_rules
 from laden.rules.ruleset import Rules
 from laden.store.history import Deed, Version
 from laden.store.keeper import Keeper, MemoryKeeper, stamp
+from laden.store.new_party import starting_text
 from laden.store.party_file import FileKeeper
 from laden.store.snapshot import read
 from laden.views.data import report_view
@@ -130,10 +130,12 @@ class Table:
 
     @property
     def party(self) -> Party:
+        """A frozen value, which later edits leave as it is."""
         return self.show().party
 
     @property
     def rules(self) -> Rules:
+        """The game, in the party's unit of weight."""
         return self.show().rules
 
     @property
@@ -469,23 +471,3 @@ def _text(figure: Figure | None) -> str | None:
 
 def _budget(seconds: float | Budget) -> Budget:
     return seconds if isinstance(seconds, Budget) else Budget(seconds)
-
-
-def starting_text(game: str, path: str, example: bool) -> bytes:
-    """The text of a new party file at `path`. A rule file is named from here, and written from there."""
-    rules = load_rules(game)
-    name = rules.name
-    if name.casefold().endswith(".toml"):
-        name = os.path.realpath(name)
-        with suppress(ValueError):  # on Windows, no relative path leads to another drive
-            name = os.path.relpath(name, os.path.dirname(os.path.realpath(path)))
-        name = name.replace(os.sep, "/")
-    text = '# Edit this by hand or with the laden command: your comments are kept.\nrules = ""\n'
-    if example:
-        examples = [each for source in rules.sources if os.path.exists(each := companion(source, "example"))]
-        if not examples:
-            raise BadInput(f"{game} has no example party.")
-        text = read(examples[0], rules=rules).data.decode("utf-8-sig")
-    document = tomlrt.loads(text)
-    document["rules"] = name
-    return tomlrt.dumps(document).encode()

@@ -217,6 +217,14 @@ def test_each_leaves_as_much_behind(dnd):
     )
 
 
+def test_a_split_leaves_ones_savings_on_the_mule(dnd):
+    dnd.join("Mule", "mule")
+    dnd.add("Mule", "500 gp", owner="Ann")
+    dnd.add("ground", "20 gp")
+    dnd.split()
+    assert (held(dnd, "Ann"), held(dnd, "Mule")) == ({"gp": 10}, {"gp": 500})
+
+
 def test_one_with_little_room_takes_the_dearer_coins(dnd):
     dnd.add("Ann", "anvil (148 lb)")
     dnd.add("Bo", "100 gp, 1000 sp", owner="party")

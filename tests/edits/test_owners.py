@@ -38,7 +38,7 @@ def test_only_a_gift_to_a_person_changes_the_owner(party, source, target, hold, 
 def test_picking_up_anothers_leaves_it_theirs_and_the_partys_becomes_ones_own(party):
     party.drop("Ann", "crowbar")
     assert party.give("ground", "Bo", "crowbar", "greatsword").said == (
-        "Bo takes Ann's crowbar and greatsword.",
+        "Bo takes greatsword and Ann's crowbar.",
     )
     assert (owned(party)["Ann", "crowbar"], owned(party)["Bo", "greatsword"]) == (1, 1)
 

@@ -7,7 +7,9 @@ from laden.cli.terminal import clean, unbroken, width, wrapped
 from laden.engine.lines import Line
 from laden.engine.report import Report, Standing
 from laden.model.amounts import shown
+from laden.model.errors import listed
 from laden.model.party import Carrier, Holder, Place
+from laden.rules.owners import possessive
 from laden.rules.ruleset import Rules
 from laden.views import wording
 
@@ -150,12 +152,13 @@ def draw_table(rows: Sequence[Sequence[str]], figures: range) -> Iterator[str]:
 
 def draw_worth(rules: Rules, everyone: "Sequence[Wealth]") -> Iterator[str]:
     """A row for each owner, and then what the party has to sell."""
-    rows = [["", "Coins", "Treasure", "Gear", "In all", ""]]
+    rows = [["", "Coins", "Treasure", "Gear", "In all"]]
     for each in everyone:
         sums = (each.coins, each.treasure, each.gear, each.total)
-        unpriced = f"+ {each.unpriced:,} unpriced" if each.unpriced else ""
-        rows.append([each.owner, *(rules.value_text(value) if value else "-" for value in sums), unpriced])
+        rows.append([each.owner, *(rules.value_text(value) if value else "-" for value in sums)])
     yield from draw_table(rows, range(1, 5))
+    if unpriced := [f"{each.unpriced:,} of {possessive(each.owner)}" for each in everyone if each.unpriced]:
+        yield from wrapped(f"Things with no price are not counted: {listed(unpriced)}.", 0, 2, dim=True)
     party = everyone[-1]
     yield from wrapped(
         f"The party's coins and treasure come to {rules.value_text(party.coins + party.treasure)}."

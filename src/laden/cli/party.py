@@ -5,7 +5,8 @@ import click
 from laden.cli.options import completing, dry_run_option, editing, file_option, json_option, pairs, who
 from laden.cli.terminal import clean, say, say_json
 from laden.edits.change import Change
-from laden.edits.people import Join, Set
+from laden.edits.members import Join
+from laden.edits.traits import Set
 from laden.rules.rule_files import shipped_games
 from laden.rules.ruleset import Rules
 from laden.rules.traits import trait_key

@@ -104,7 +104,9 @@ def _draw_plan(plan: Plan) -> Iterator[str]:
 
 def _draw_notes(plan: Plan) -> Iterator[str]:
     how = "To price a thing: laden mark WHO ITEM --value N. To bring it: --take ITEM."
-    for note in (*plan.notes, *([how] if plan.unpriced and plan.tier else [])):
+    hints = [how] if plan.unpriced and plan.tier else []
+    hints += [f"For that plan, add --pace {plan.quicker}."] if plan.quicker else []
+    for note in (*plan.notes, *hints):
         yield from wrapped(note, 0, 2, dim=True)
 
 

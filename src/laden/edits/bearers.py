@@ -15,6 +15,8 @@ from laden.rules.names import fold
 
 
 class Carry(Edit, frozen=True):
+    """Take someone up, from their feet or from whoever had them."""
+
     who: str
     whom: str
 
@@ -43,7 +45,7 @@ class PutDown(Edit, frozen=True):
             draft.reshare([each for each in draft.party.shared if each is not load])
         else:
             release(draft, name)
-        draft.said.append(f"{'The ' * bool(load)}{name} is put down.")
+        draft.said.append(f"The {name} is put down." if load else f"{name} is put down.")
 
 
 class Share(Edit, frozen=True):

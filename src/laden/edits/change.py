@@ -7,11 +7,11 @@ from operator import or_
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from laden.edits import bearers, cargo, gear, meals, money, moves, people, shares
+from laden.edits import bearers, cargo, gear, meals, members, money, moves, shares, traits, units
 from laden.edits.draft import Draft
-from laden.edits.edit import Edit
+from laden.edits.edit import Edit, Pick
 from laden.engine.assessment import assess
 from laden.engine.lines import Line, all_gear
 from laden.engine.report import Report, Standing
@@ -29,7 +29,7 @@ Edits = Edit | Sequence[Edit | dict[str, Any]]
 
 _VERBS = {
     each.__struct_config__.tag: each
-    for module in (gear, moves, cargo, money, shares, meals, people, bearers)
+    for module in (gear, moves, cargo, money, shares, meals, members, traits, units, bearers)
     for each in Edit.__subclasses__()
     if each.__module__ == module.__name__
 }
@@ -51,7 +51,17 @@ class Change(msgspec.Struct, frozen=True):
 
     @property
     def party(self) -> Party:
+        """The party afterwards."""
         return self.after.party
+
+    @property
+    def replayable(self) -> str:
+        """The edits as JSON. A `Pick` means a stack of one party only, so with one there is nothing."""
+        fields = [field for edit in self.edits for field in asdict(edit).values()]
+        parts = [part for field in fields for part in (field if isinstance(field, tuple) else [field])]
+        if not self.edits or any(isinstance(each, Pick) for each in parts):
+            return ""
+        return msgspec.json.encode(plain(self.edits)).decode()
 
     def touched(self) -> list[tuple[Standing | None, Standing]]:
         """Each carrier whose load, limits or effects differ, as they were and as they are."""
@@ -70,6 +80,7 @@ class Change(msgspec.Struct, frozen=True):
         return max(loads, key=lambda each: each[0] not in self.before.party.shared)
 
     def tier_changes(self) -> list[str]:
+        """A sentence for each carrier who is in another tier than before, with its effects."""
         return [
             f"{now.name} is now {tier_text(now)} (was {tier_text(was)}): {', '.join(effect_texts(now))}."
             for was, now in self.touched()
@@ -77,6 +88,7 @@ class Change(msgspec.Struct, frozen=True):
         ]
 
     def view(self) -> dict[str, Any]:
+        """What an edit prints with `--json`."""
         return {
             "said": self.said,
             "assumed": self.reading.assumed,
@@ -100,9 +112,8 @@ def read_edits(edits: Edits, rules: Rules) -> tuple[Edit, ...]:
         raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.") from None
     named = {_VERBS.get(str(each.get("do"))) if isinstance(each, dict) else None for each in data}
     # A decoder for every verb would take longer to build than most edits take to make.
-    kind: Any = reduce(
-        or_, _VERBS.values() if None in named or len(named) != 1 else [*named, people.NextTurn]
-    )
+    is_one_verb = len(named) == 1 and None not in named
+    kind: Any = reduce(or_, [*named, traits.NextTurn] if is_one_verb else _VERBS.values())
     try:
         return decode(data, tuple[kind, ...], rules.hook, "edits")
     except BadInput as error:

@@ -10,7 +10,7 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.stacks import Stack
 from laden.engine import allowances
-from laden.model.amounts import Amount, total
+from laden.model.amounts import Amount, divided_up, total
 from laden.model.party import PARTY, Carrier, Holder, Place
 from laden.rules import owners
 
@@ -35,6 +35,8 @@ class Deal:
         holders = (each.holder for each in sharers)
         self.people = [each for each in holders if isinstance(each, Carrier) and each.name not in absent]
         self.owed = {each.holder.name: each.due for each in sharers}
+        self.sources = list({each.name: each for each in (*draft.party.present, place)}.values())
+        self._earlier = {stack for name in self.owed for stack in purses.coins_of(draft, name, self.sources)}
 
     def make(self, coins: list[Stack]) -> None:
         """The coins get their new owners, and go to them. What is left over is changed."""
@@ -109,7 +111,7 @@ class Deal:
         for cheap in kinds:
             for dear in (each for each in reversed(kinds) if values[each] > values[cheap]):
                 given, got = Fraction(values[dear], values[cheap]).as_integer_ratio()
-                needed = -(-(wanted.total() - room) // (given - got))
+                needed = divided_up(wanted.total() - room, given - got)
                 swaps = max(0, min(needed, wanted[cheap] // given, (stock[dear] - wanted[dear]) // got))
                 wanted[cheap] -= swaps * given
                 wanted[dear] += swaps * got
@@ -137,9 +139,13 @@ class Deal:
             purses.load(draft, carrier, still_down(carrier.name), self.caps)
         for carrier in (*animals, *self.people):
             purses.load(draft, carrier, [each for each in still_down() if each.owner != PARTY], self.caps)
-        sources = {each.name: each for each in (*draft.party.present, self.place)}.values()
         for carrier in self.people:
-            purses.fetch(draft, carrier, sources, self.caps)
+            others = [each for each in self.sources if each.name != carrier.name]
+            purses.load(draft, carrier, self._share_with(others, carrier.name), self.caps)
         for carrier in animals:
-            rest = [each for name in self.owed for each in purses.coins_of(draft, name, [self.place])]
+            rest = [stack for name in self.owed for stack in self._share_with([self.place], name)]
             purses.load(draft, carrier, rest, self.caps)
+
+    def _share_with(self, holders: list[Holder], owner: str) -> list[Stack]:
+        """What they owned before stays where they put it."""
+        return [each for each in purses.coins_of(self.draft, owner, holders) if each not in self._earlier]

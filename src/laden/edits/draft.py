@@ -101,6 +101,7 @@ class Draft:
         return [each.name for each in self.party.present if owners.is_person(self.rules, each)]
 
     def update(self, carrier: Carrier, **changes: Any) -> None:
+        """Change some fields of a carrier, other than their gear."""
         carriers = (
             replace(each, **changes) if each.name == carrier.name else each for each in self.party.carriers
         )
@@ -129,21 +130,24 @@ class Draft:
         return Names(self.rules, self.frozen())
 
     def subject(self, holder: Holder) -> str:
+        """A holder at the start of a sentence: `Pyros`, `The ground`."""
         return (
             f"The {holder.name}" if isinstance(holder, Shared) or holder is self.party.ground else holder.name
         )
 
     def labels(self, stacks: Iterable[Stack], *obvious: str, with_contents: bool = True) -> str:
-        """`3 torches and Bo's sack with what is inside`. The owner is named unless they are `obvious`."""
+        """`3 torches and Bo's sack with what is inside`. An owner is named once, unless `obvious`."""
         counts = Counter[tuple[str, str, bool]]()
         for stack in stacks:
             name = self.rules.name_of_one(stack.entry.item) if stack.is_part else stack.entry.item
             whose = "" if not obvious or stack.owner in obvious else f"{owners.possessive(stack.owner)} "
             counts[whose, name, with_contents and bool(stack.inside)] += stack.qty
-        texts = (
-            whose + self.rules.label(item, qty) + " with what is inside" * is_full
-            for (whose, item, is_full), qty in counts.items()
-        )
+        texts, last = [], ""
+        for whose, item, is_full in sorted(counts, key=lambda key: key[0]):
+            label = self.rules.label(item, counts[whose, item, is_full])
+            contents = " with what is inside" if is_full else ""
+            texts.append(label + contents if whose == last else whose + label + contents)
+            last = whose
         return listed(texts, most=11) or "nothing"
 
     # The party as it stands

@@ -49,13 +49,10 @@ class _Larder:
 
     def days_of(self, stack: Stack) -> int:
         """In one of them; for a closed pack, in what it holds."""
-        rules = self.rules
-        things = (
-            packs.contents(rules, stack.entry)
-            if packs.is_closed(rules, stack.entry)
-            else [replace(stack.entry, qty=1)]
+        things = packs.with_contents(self.rules, replace(stack.entry, qty=1))
+        return sum(
+            days_in(self.rules, each) * qty for each, qty in things if self.tag in self.rules.facts(each).tags
         )
-        return sum(days_in(rules, each) * each.qty for each in things if self.tag in rules.facts(each).tags)
 
     def serve(self, eaters: dict[str, int]) -> None:
         """One day. All have their own before any has another's, and who went without before is first."""
@@ -88,9 +85,8 @@ class _Larder:
                 continue
             if packs.is_closed(self.rules, stack.entry):
                 pack = self.draft.unpacked(stack.apart(1))
-                waiting += [stack] * (pack is not stack) + [
-                    each for each in pack.inside if self.days_of(each)
-                ]
+                waiting += [] if pack is stack else [stack]
+                waiting += [each for each in pack.inside if self.days_of(each)]
             else:
                 due[stack.owner] -= self.eat(stack, due[stack.owner])
 

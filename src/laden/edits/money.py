@@ -15,7 +15,7 @@ from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.engine import allowances
 from laden.engine.report import Report
-from laden.model.amounts import Amount, ratio, total
+from laden.model.amounts import Amount, divided_up, ratio, total
 from laden.model.errors import BadInput, Query, Unclear, listed, quoted
 from laden.model.party import PARTY, Carrier, Entry, Holder, Thing
 from laden.rules import owners, packs
@@ -152,7 +152,7 @@ class Buy(Edit, frozen=True):
             raise BadInput("Coins are not bought. To change them for others, exchange them.")
         if self.price is None:
             listed_price = total(_settled([each for thing in things for each in self._prices(draft, thing)]))
-            price = -(-listed_price // draft.rules.coinage.smallest) * draft.rules.coinage.smallest
+            price = divided_up(listed_price, draft.rules.coinage.smallest) * draft.rules.coinage.smallest
         else:
             price = _sum(draft, self.price)
             if len(things) == 1 and draft.rules.facts(things[0]).value is None:

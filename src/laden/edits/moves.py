@@ -18,12 +18,16 @@ def move(draft: Draft, stack: Stack, source: Holder, holder: Holder, target: Sta
     """Puts a stack that was taken from `source`, noting what it takes to give it back as it was."""
     is_returning = stack.entry.left_by == holder.name != source.name
     is_owners = stack.owner == source.name and holder.name != source.name
-    stack.was_worn, stack.worn = stack.was_worn + stack.worn * is_owners, 0
+    stack.was_worn += stack.worn if is_owners else 0
+    stack.worn = 0
     if is_owners and owners.is_money(draft.rules, stack.entry):
         stack.entry = replace(stack.entry, left_by=source.name)
     elif is_returning or (holder.name != source.name and stack.owner in (PARTY, holder.name)):
         stack.entry = replace(stack.entry, left_by="")
-    target.put(stack) if is_returning else draft.put(stack, target)
+    if is_returning:  # as it was: it does not become pinned by joining a pinned purse
+        target.put(stack)
+    else:
+        draft.put(stack, target)
     if stack.owner == holder.name:
         _wear_again(draft, holder, stack)
 
@@ -56,41 +60,46 @@ class Give(Edit, frozen=True):
         around = [target, *target.containers()]
         if holder is not source and not self.owed:
             draft.burden(holder)
-        is_gift = owners.is_person(draft.rules, holder) and holder is not source and not self.hold
         whose = (source.name, holder.name, PARTY) if isinstance(source, Carrier) else (holder.name, PARTY)
+
+        def is_elsewhere(stack: Stack) -> bool:
+            return stack.parent is not target
+
         parts = []
         for which in self.things:
-            for stack, qty in pick(
-                draft, source, which, usable=lambda each: each.parent is not target, whose=whose
-            ):
+            for stack, qty in pick(draft, source, which, usable=is_elsewhere, whose=whose):
                 if stack in around:
                     raise Refused(f"The {stack.entry.item} cannot go inside itself.")
-                draft.check_unbound(source.name, stack)
-                bag = stack.parent.entry if stack.parent and stack.parent.parent else None
-                parts.append(part := stack.take(qty))
-                is_lent = part.owner == source.name != holder.name and not is_gift
-                was_in = (
-                    bag.item if bag and is_lent and lightens(draft.rules.facts(bag)) else part.entry.was_in
-                )
-                part.entry = replace(
-                    part.entry, was_in=was_in if part.owner != holder.name and not is_gift else ""
-                )
-                if is_gift and part.owner in (source.name, PARTY):
-                    part.pass_to(holder.name)
+                parts.append(part := self._handed_over(draft, stack, qty, source, holder))
                 move(draft, part, source, holder, target)
         moved = draft.labels(parts, draft.open(source).owner, holder.name)
         draft.said.append(f"{self._doing(draft, source, holder, moved)}{inside(target)}.")
 
+    def _handed_over(self, draft: Draft, stack: Stack, qty: int, source: Holder, holder: Holder) -> Stack:
+        """Takes so many. A gift gets its new owner; a loan remembers the bag that lightened it."""
+        draft.check_unbound(source.name, stack)
+        bag = stack.parent.entry if stack.parent and stack.parent.parent else None
+        part = stack.take(qty)
+        is_gift = owners.is_person(draft.rules, holder) and holder is not source and not self.hold
+        if is_gift or part.owner == holder.name:
+            part.entry = replace(part.entry, was_in="")
+        elif part.owner == source.name and bag and lightens(draft.rules.facts(bag)):
+            part.entry = replace(part.entry, was_in=bag.item)
+        if is_gift and part.owner in (source.name, PARTY):
+            part.pass_to(holder.name)
+        return part
+
     def _doing(self, draft: Draft, source: Holder, holder: Holder, moved: str) -> str:
         if not isinstance(source, Carrier) and not isinstance(holder, Carrier):
-            return f"{draft.subject(holder)} gets {moved}" + f" from {source.name}" * (holder is not source)
+            whence = "" if holder is source else f" from {source.name}"
+            return f"{draft.subject(holder)} gets {moved}{whence}"
         if holder is source:
             return f"{source.name} {'stows' if self.into else 'takes out'} {moved}"
         if holder is draft.party.ground:
             return f"{source.name} drops {moved}"
         if isinstance(holder, Place):
             return f"{source.name} leaves {moved} at {holder.name}"
-        to_carry = " to carry" * (self.hold and owners.is_person(draft.rules, holder))
+        to_carry = " to carry" if self.hold and owners.is_person(draft.rules, holder) else ""
         if not isinstance(source, Carrier):
             return f"{holder.name} takes {moved}{to_carry}"
         return f"{source.name} gives {moved} to {holder.name}{to_carry}"

@@ -57,17 +57,7 @@ def pay_out(draft: Draft, owner: str, price: Amount) -> dict[str, int]:
     stacks = coins_of(draft, owner, within_reach(draft, owner))
     purse = counts_of(stacks)
     if (has := coinage.worth(purse)) < price:
-        who = "The party" if owner == PARTY else owner
-        short = f"{text(has)}, which is {text(price - has)} short of" if has else "no money towards"
-        far = [
-            each
-            for each in draft.party.holders
-            if each.name not in {near.name for near in within_reach(draft, owner)}
-        ]
-        elsewhere = listed(each.name for each in far if coins_of(draft, owner, [each]))
-        raise Refused(
-            f"{who} has {short} {text(price)}." + f" More is out of reach: {elsewhere}." * bool(elsewhere)
-        )
+        raise Refused(_too_little(draft, owner, has, price))
     paid, over = coinage.paying(purse, price)
     change, rest = coinage.counted_out(over)
     if rest:
@@ -80,6 +70,16 @@ def pay_out(draft: Draft, owner: str, price: Amount) -> dict[str, int]:
     if spot:
         pay_in(draft, owner, change, spot, pinned)
     return coinage.counted_out(price)[0] if over else {name: count for name, count in paid.items() if count}
+
+
+def _too_little(draft: Draft, owner: str, has: Amount, price: Amount) -> str:
+    text, near = draft.rules.value_text, {each.name for each in within_reach(draft, owner)}
+    short = f"{text(has)}, which is {text(price - has)} short of" if has else "no money towards"
+    far = [
+        each.name for each in draft.party.holders if each.name not in near and coins_of(draft, owner, [each])
+    ]
+    elsewhere = f" More is out of reach: {listed(far)}." if far else ""
+    return f"{'The party' if owner == PARTY else owner} has {short} {text(price)}.{elsewhere}"
 
 
 def pay_in(draft: Draft, owner: str, counts: Mapping[str, int], spot: Stack, pinned: bool = False) -> None:

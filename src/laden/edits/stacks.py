@@ -22,6 +22,7 @@ class Stack:
         self.inside = {Stack(each, self.owner, self): None for each in entry.holds}  # an ordered set
 
     def contents(self, path: Path = ()) -> Iterator[tuple[Path, "Stack"]]:
+        """All that it holds with its path, in the order of `walk`."""
         for index, stack in enumerate(self.inside):
             yield (*path, index), stack
             if stack.inside:
@@ -57,6 +58,7 @@ class Stack:
         return part
 
     def put(self, stack: "Stack") -> None:
+        """Put in a stack that is in nothing else. It joins its like only when the gear is frozen."""
         self.inside[stack] = None
         stack.parent, stack.arrived = self, True
 

@@ -24,6 +24,7 @@ class Bin(Struct, frozen=True):
 
     @property
     def lightens(self) -> bool:
+        """Whether contents can count for less than they weigh."""
         return self.scale != 1 or self.free > 0
 
     def counts(self, felt: Amount, over: Amount = 0) -> Amount:

@@ -22,6 +22,8 @@ HERO = "Hero"
 
 
 class Expected(Record, frozen=True):
+    """What a case says of its hero. Whatever is None is not checked."""
+
     load: Amount | None = None
     tier: str | None = None
     rank: int | None = None

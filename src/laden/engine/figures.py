@@ -24,11 +24,13 @@ class Limit(Struct, frozen=True):
 
     @classmethod
     def of(cls, rules: Rules, value: Amount, below: bool = False) -> "Limit":
+        """The game's figure as a limit. Where loads are rounded down, the edge is the next whole one."""
         if rules.file.load.round == "down":
             return cls(value, math.ceil(value) if below else math.floor(value) + 1, True)
         return cls(value, value, below)
 
     def admits(self, load: Amount) -> bool:
+        """Whether a load is within this limit."""
         return load < self.edge if self.strict else load <= self.edge
 
     def most(self, grain: Amount) -> Amount:

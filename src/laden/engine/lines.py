@@ -19,6 +19,7 @@ class Line(Struct, frozen=True, gc=False):
 
     @property
     def how(self) -> str:
+        """In words; nothing if the label says it all."""
         return self.why if isinstance(self.why, str) else self.why()
 
 

@@ -46,18 +46,22 @@ class Standing(Struct, frozen=True):
 
     @property
     def name(self) -> str:
+        """The carrier's, as the party file spells it."""
         return self.carrier.name
 
     @property
     def load(self) -> Amount:
+        """Exactly: their base, their gear, whoever they carry, and their shares."""
         return self.weighed.amount
 
     @property
     def tier(self) -> str:
+        """The name of the tier of their `rank`."""
         return self.tiers[self.rank]
 
     @property
     def limits(self) -> list[Amount]:
+        """Unrounded, in order, one for each tier but the last."""
         return [limit.value for limit in self.bounds]
 
     @property
@@ -67,16 +71,19 @@ class Standing(Struct, frozen=True):
 
     @property
     def overloaded(self) -> bool:
+        """Whether they are past the last limit."""
         return self.rank == len(self.bounds)
 
     @property
     def can_move(self) -> bool:
+        """Under their own power: not overloaded, down or parked."""
         return not (self.overloaded or self.carrier.down or self.parked)
 
     @property
     def room(self) -> Amount:
         """How much more fits in this tier. For someone overloaded it is negative: what must go."""
-        room = self.bounds[self.rank - self.overloaded].most(self.rules.file.load.grain) - self.load
+        limit = self.bounds[-1 if self.overloaded else self.rank]
+        room = limit.most(self.rules.file.load.grain) - self.load
         return exact(room if self.overloaded else max(room, 0))
 
 
@@ -109,6 +116,7 @@ class Report(Struct, frozen=True):
         return list(zip(holders, lines, strict=True))
 
     def line(self, holder: Holder) -> Line:
+        """The load of one of this very party's holders."""
         return next(line for each, line in self.holdings() if each is holder)
 
     @property

@@ -33,9 +33,7 @@ def days_left(rules: Rules, party: Party) -> dict[str, int]:
     absent = party.absent
     for holder in party.present if needed else ():
         for entry, owner in owners.with_owners(holder.gear, owners.usual_owner(rules, holder)):
-            item = rules.facts(entry)
-            inside = packs.contents(rules, entry) if item.opens and packs.is_closed(rules, entry) else ()
-            for thing, qty in ((entry, entry.qty), *((each, each.qty * entry.qty) for each in inside)):
-                for tag in needed.keys() & (item if thing is entry else rules.facts(thing)).tags:
-                    stock[tag] += qty * days_in(rules, thing) * (owner not in absent)
+            for thing, qty in packs.with_contents(rules, entry) if owner not in absent else ():
+                for tag in needed.keys() & rules.facts(thing).tags:
+                    stock[tag] += qty * days_in(rules, thing)
     return {tag: stock[tag] // sum(eaters.values()) for tag, eaters in needed.items()}

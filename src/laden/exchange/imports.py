@@ -11,7 +11,8 @@ from laden.edits.change import Change, apply
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.gear import Add, Restock, bring
-from laden.edits.people import AddPlace, Join, Modify, Set
+from laden.edits.members import AddPlace, Join
+from laden.edits.traits import Modify, Set
 from laden.engine.report import Report
 from laden.exchange.sheets import Sheet
 from laden.exchange.sources import Source

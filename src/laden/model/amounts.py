@@ -40,6 +40,11 @@ def ratio(above: Amount, below: Amount) -> Amount:
     return exact(Fraction(above, below))
 
 
+def divided_up(above: Amount, below: Amount) -> int:
+    """The quotient, rounded up, with no float on the way."""
+    return -(-above // below)
+
+
 def total(amounts: Iterable[Amount]) -> Amount:
     """The sum, with one fraction addition per denominator and not per term."""
     whole = 0
@@ -114,7 +119,7 @@ def rounded(number: Amount) -> str:
     if size < 1 and 10_000 % part.denominator == 0:
         return shown(number)
     hundredths = min(99, max(1, int(part * 100 + Fraction(1, 2))))
-    return "-" * (number < 0) + shown(whole + Fraction(hundredths, 100))
+    return ("-" if number < 0 else "") + shown(whole + Fraction(hundredths, 100))
 
 
 def plain(value: object) -> Any:

@@ -38,6 +38,7 @@ class Problems:
         self.found: list[str] = []
 
     def add(self, where: str, problem: str) -> None:
+        """Note one. Raises BadInput once there are too many to read."""
         self.found.append(f"{where}: {problem}" if where else problem)
         if len(self.found) == MOST_PROBLEMS:
             raise BadInput(*self.found, f"Stopped after {MOST_PROBLEMS} problems.")
@@ -52,6 +53,7 @@ class Problems:
                 self.add(where, problem)
 
     def refuse(self) -> None:
+        """Raises BadInput with all that was found, if anything was."""
         if self.found:
             raise BadInput(*self.found)
 

@@ -46,6 +46,7 @@ class Unclear(BadInput):
 
     @staticmethod
     def of(queries: Sequence[Query], reading: object) -> "Unclear":
+        """The error for some queries: `NeedsWeight`, if weights are all that they ask."""
         texts = [query.text for query in queries]
         weights = all(query.kind == "weight" for query in queries)
         error = NeedsWeight("\n".join(texts), queries[0].about) if weights else Unclear(*texts)
@@ -53,6 +54,7 @@ class Unclear(BadInput):
         return error
 
     def view(self) -> dict[str, object]:
+        """As JSON gives it, with the queries."""
         return super().view() | {"queries": [query._asdict() for query in self.queries]}
 
 

@@ -1,8 +1,8 @@
 """The party: carriers, places, shared loads and their gear. All of it is immutable."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -120,10 +120,12 @@ class Shared(Record, frozen=True):
 
     @property
     def gear(self) -> tuple[Entry, ...]:
+        """What is in the load, without the load itself."""
         return self.entry.holds if self.entry else ()
 
 
 Holder = Carrier | Place | Shared
+_Member = TypeVar("_Member", Carrier, Place)
 
 
 class Party(Record, frozen=True):
@@ -147,6 +149,7 @@ class Party(Record, frozen=True):
         return *self.members, *(load for load in self.shared if load.entry)
 
     def holder(self, name: str) -> Holder:
+        """The one that `named` finds; `party` is the ground. Raises BadInput with the near names."""
         holders = {holder.name: holder for holder in self.holders}
         if name.casefold() == PARTY and PARTY not in map(str.casefold, holders):
             return self.ground
@@ -162,11 +165,13 @@ class Party(Record, frozen=True):
             raise
 
     def carrier(self, name: str) -> Carrier:
+        """The one that `named` finds. Raises BadInput with the near names."""
         carriers = {carrier.name: carrier for carrier in self.carriers}
         return carriers[named(name, carriers, "carrier")]
 
     @property
     def ground(self) -> Place:
+        """The place that every party has."""
         return next(place for place in self.places if place.name.casefold() == GROUND)
 
     def sharing(self, loads: Iterable[Shared]) -> "Party":
@@ -180,6 +185,16 @@ class Party(Record, frozen=True):
                 load = replace(load, name=load.entry.item + (f" #{number}" if number > 1 else ""))
             shared.append(load)
         return replace(self, shared=tuple(shared))
+
+    def with_each_entry(self, change: Callable[[Entry, Holder], Entry]) -> "Party":
+        """This party, with each outermost entry changed. `change` is also told who has it."""
+
+        def changed(holder: _Member) -> _Member:
+            return replace(holder, gear=tuple(change(entry, holder) for entry in holder.gear))
+
+        shared = (replace(load, entry=load.entry and change(load.entry, load)) for load in self.shared)
+        carriers, places = tuple(map(changed, self.carriers)), tuple(map(changed, self.places))
+        return replace(self, carriers=carriers, places=places, shared=tuple(shared))
 
     @property
     def absent(self) -> set[str]:
@@ -234,3 +249,11 @@ def walk(gear: Iterable[Entry], inside: Path = ()) -> Iterator[tuple[Path, Entry
         yield (*inside, index), entry
         if entry.holds:
             yield from walk(entry.holds, (*inside, index))
+
+
+def counts(gear: Iterable[Entry]) -> Counter[str]:
+    """How many there are of each thing, however deep."""
+    found = Counter[str]()
+    for _, entry in walk(gear):
+        found[entry.item] += entry.qty
+    return found

@@ -15,9 +15,11 @@ class Budget:
 
     @property
     def left(self) -> float:
+        """In seconds; 0 once it has run out or been stopped."""
         return 0 if self._stopped.is_set() else max(0, self._deadline - time.monotonic())
 
     def stop(self) -> None:
+        """End the search, which then gives the best plan so far."""
         self._stopped.set()
 
     def part(self, share: float, less: float = 0) -> "Budget":
@@ -27,4 +29,5 @@ class Budget:
         return part
 
     def tell(self, progress: str) -> None:
+        """Set the `progress` of the whole budget that this is a part of."""
         self._whole.progress = progress

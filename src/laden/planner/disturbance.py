@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
+from laden.model.amounts import divided_up
 from laden.planner.budget import Budget
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT
@@ -27,7 +28,8 @@ def of(loads: Loads) -> int:
 
 def _cost(loads: Loads, n: int) -> int:
     pile, at = loads.piles[n], loads.at[n]
-    return int((len(at) - (loads.unmoved(pile) in at)) * _OUTWEIGHS**pile.closeness) * pile.movable
+    count = len(at) - 1 if loads.unmoved(pile) in at else len(at)
+    return int(count * _OUTWEIGHS**pile.closeness) if pile.movable else 0
 
 
 def lessen(loads: Loads, budget: Budget) -> Loads:
@@ -87,7 +89,7 @@ class _Tidying:
             pile, count = self.piles[m], loads.at[m].get(other, 0)
             is_free = other != loads.unmoved(pile) or to in loads.at[m]
             if m != n and pile.weights[0] and (is_free or pile.closeness < self.piles[n].closeness):
-                for units in dict.fromkeys((count, -(-excess // pile.weights[0]))):
+                for units in dict.fromkeys((count, divided_up(excess, pile.weights[0]))):
                     if units <= count and excess <= units * pile.weights[0] <= space:
                         yield m, to, units
 

@@ -64,11 +64,13 @@ class Loads:
             self._refresh(number)
 
     def copy(self) -> "Loads":
+        """The same placement, with no journal and no aims."""
         return Loads(self.problem, self.at, self.rescuer)
 
     @property
     def score(self) -> Score:
-        return self.lost, max(self.grades), sum(self.ranks) * self._counts_sum
+        """Lower is better, and the earlier figure decides."""
+        return self.lost, max(self.grades), sum(self.ranks) if self._counts_sum else 0
 
     # Changes
 
@@ -157,6 +159,7 @@ class Loads:
         return min(pocket.most - fill, (self.room(self.where[number]) + unused) // rule.scale)
 
     def fill(self, number: int) -> int:
+        """What a bag holds, before its discount, as an ordinary person feels it."""
         weight, pools = self.contents(number, 0, not self.pockets[number].rule.scale)
         return weight + self._packed(pools)[0]
 
@@ -230,14 +233,14 @@ class Loads:
             return
         problem, bearer = self.problem, self.problem.bearers[number]
         load, pools = self.contents(number, bearer.build, False)
-        load += bearer.base + problem.body * (number == self.rescuer)
+        load += bearer.base + (problem.body if number == self.rescuer else 0)
         for name, units in pools.items():
             load += int(problem.lots[name].weighs(units))
         for other, part in self.bears[number].items():
             load += int(self.load[other] * part)
         self.load[number], rank = load, bisect_left(bearer.caps, load)
         self._mark(number, is_past := rank == len(bearer.caps))
-        self.ranks[number], self.grades[number] = rank, bearer.grades[rank - is_past]
+        self.ranks[number], self.grades[number] = rank, bearer.grades[-1 if is_past else rank]
         for other, _ in self.borne_by[number]:
             self._refresh(other)
 

@@ -46,6 +46,7 @@ class Pile(Struct, kw_only=True, gc=False):
     home_weights: tuple[int, ...] = ()
 
     def weights_in(self, number: int) -> tuple[int, ...]:
+        """Of one, in that bin: it is worn only at home."""
         return self.home_weights if number == self.home else self.weights
 
 
@@ -110,7 +111,7 @@ class Layout:
 
     def _parts(self, pile: Pile) -> Iterator[tuple[Pile, bool | None]]:
         """An entry as piles, each with whether it must or must not come. Each bag is a thing of its own."""
-        qty, worn = pile.qty, pile.entry.worn * pile.held
+        qty, worn = pile.qty, pile.entry.worn if pile.held else 0
         must, must_not = (0, 0) if pile.held else self.terms.told.get(pile.path, (0, 0))
         is_bags = qty > 1 and _is_bag(replace(pile, worn=worn > 0))
         if qty and not (worn or must or must_not or is_bags):
@@ -124,7 +125,7 @@ class Layout:
             (must_not, 0, False),
             (worn, 1, None),
         ):
-            singles = min(count, MOST_UNITS - numbered) * is_bags
+            singles = min(count, MOST_UNITS - numbered) if is_bags else 0
             for _ in range(singles):
                 numbered += 1
                 yield replace(pile, qty=1, path=(*pile.path, -numbered), worn=bool(is_worn)), is_wanted

@@ -1,9 +1,8 @@
 """A plan: what to do, what it leads to, and how sure we are that nothing is better."""
 
-from collections import Counter, defaultdict
 from typing import Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from laden.edits.change import Change
 from laden.edits.edit import Edit
@@ -11,25 +10,8 @@ from laden.engine.report import Report
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import listed
 from laden.planner.goals import VALUE_LEFT
+from laden.planner.steps import Move, Step, told
 from laden.views.data import report_view
-
-
-class Move(Struct, frozen=True):
-    """So many of a thing going from one holder to another; `into` names a container that lightens them."""
-
-    item: str
-    qty: int
-    source: str = field(name="from")
-    target: str = field(name="to")
-    into: str | None = None
-
-
-class Step(Move, frozen=True):
-    """What a player does at once: a stack, part of one, or a container with its contents, to one receiver."""
-
-    is_worn: bool = False
-    contents: str = ""
-    """What goes along inside it: `what is inside`, `the rest` or nothing."""
 
 
 class Result(Struct, frozen=True):
@@ -69,6 +51,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """For loot, the tier that nobody goes past."""
     limit: str = ""
     """For loot, what was asked for: that tier, or a pace."""
+    quicker: Amount = 0
+    """A better pace that could be asked for, at some cost in tiers."""
 
     @property
     def after(self) -> Report:
@@ -114,28 +98,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     @property
     def steps(self) -> dict[str, str]:
         """For each person with something to do: `take 400 sp; give harp to Chiron`."""
-        party = self.after.party
-        carriers, shared = [each.name for each in party.carriers], [each.name for each in party.shared]
-        phrases: dict[str, dict[tuple[str, str], Counter[tuple[str, str]]]] = defaultdict(
-            lambda: defaultdict(Counter)
-        )
-        # What comes out of a container does so before the container goes.
-        for step in sorted(self.doings, key=lambda step: step.source != step.target or bool(step.into)):
-            who = next((each for each in (step.source, step.target) if each in carriers), "Someone")
-            phrases[who][_phrase(step, carriers, shared)][step.item, step.contents] += step.qty
-        steps, down = {}, {each.name for each in party.carriers if each.down}
-        for who in (*carriers, "Someone"):
-            words = [f"{verb} {self._things(things)}{end}" for (verb, end), things in phrases[who].items()]
-            words[:1] = [f"have someone {each}" if who in down else each for each in words[:1]]
-            steps[who] = "; ".join([*words, self.lifts[who]] if who in self.lifts else words)
-        return {who: words for who, words in steps.items() if words}
-
-    def _things(self, things: Counter[tuple[str, str]]) -> str:
-        label = self.after.rules.label
-        return listed(
-            label(item, qty) + f" with {contents}" * bool(contents)
-            for (item, contents), qty in things.items()
-        )
+        return told(self.after, self.doings, self.lifts)
 
     @property
     def left_text(self) -> str:
@@ -171,21 +134,6 @@ class Plan(Struct, frozen=True, kw_only=True):
             "edits": plain(self.edits),
             "after": report_view(self.after),
         }
-
-
-def _phrase(step: Step, carriers: list[str], shared: list[str]) -> tuple[str, str]:
-    """The words before and after the things."""
-    bag = step.into or (step.target if step.target in shared and step.target not in carriers else "")
-    off = "take off and " * step.is_worn
-    if step.source == step.target and not step.into:
-        return ("unpack", "") if step.source in carriers else ("tip out", "")
-    if step.source not in carriers:
-        return "take", f" from the {step.source}" * (step.source in shared) + f" into the {bag}" * bool(bag)
-    if step.target == step.source or (bag and step.target not in carriers):
-        return f"{off}put", f" in the {bag}"
-    if step.target not in carriers:
-        return f"{off}drop", ""
-    return (f"{off}put", f" in {step.target}'s {bag}") if bag else (f"{off}give", f" to {step.target}")
 
 
 class Options(Struct, frozen=True):

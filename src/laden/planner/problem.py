@@ -100,9 +100,11 @@ class Problem(Layout):
         self.bare.reckon()
 
     def whole(self, weight: Amount) -> int:
+        """A weight in this problem's units, which are fine enough to lose nothing."""
         return weight.numerator * self.weight_scale // weight.denominator
 
     def cap(self, limit: Limit) -> int:
+        """The heaviest whole load that a limit admits."""
         edge = limit.edge * self.weight_scale
         return math.ceil(edge) - 1 if limit.strict else math.floor(edge)
 
@@ -243,7 +245,7 @@ class Problem(Layout):
                 bearer.caps = gains_nothing
             else:
                 bearer.caps = caps[: lowest + 1]
-            bearer.grades = [rank * (WORST_TIER in terms.goals) for rank in range(len(bearer.caps))]
+            bearer.grades = [rank if WORST_TIER in terms.goals else 0 for rank in range(len(bearer.caps))]
         if PACE_LOST in terms.goals:
             afoot = {n: each for n, each in here.items() if each.name in terms.receivers}
             self._grade_pace(afoot)

@@ -14,8 +14,9 @@ from laden.planner import disturbance, notes
 from laden.planner.goals import VALUE_LEFT
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Pile
-from laden.planner.plans import Move, Plan, Result, Step
+from laden.planner.plans import Plan, Result
 from laden.planner.search import Search
+from laden.planner.steps import Move, Step
 
 
 def plan_from(search: Search, title: str, before: Report, first: tuple[Edit, ...] = ()) -> Plan:
@@ -107,7 +108,7 @@ def _steps(loads: Loads) -> Iterator[Step]:
             bag, name = _bag(loads, to), pile.entry.item
             riding = [loads.within(n) in loads.at[child] for child in pile.children]
             is_opened = any(disturbance.steps(loads, child) for child in pile.children)
-            contents = ("the rest" if is_opened else "what is inside") * any(riding)
+            contents = "" if not any(riding) else "the rest" if is_opened else "what is inside"
             name = rules.name_of_one(name) if count == 1 < pile.entry.qty else name
             into = bag.entry.item if bag else None
             yield Step(name, count, pile.holder, _name(loads, pile, to), into, pile.worn, contents)

@@ -33,6 +33,7 @@ class Search:
         self._settled = 0
 
     def run(self) -> "Search":
+        """Settles the goals in order. It ends within the budget, but for one simple packing."""
         if self.is_impossible:
             return self
         self._start()

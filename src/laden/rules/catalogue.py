@@ -29,6 +29,7 @@ class Catalogue(Mapping[str, Item]):
         return self._items[name]
 
     def get(self, name: str, default: Any = None) -> Any:
+        """By its listed name exactly; `find` takes other spellings."""
         return self._items.get(name) or (self[name] if name in self._written else default)
 
     def __contains__(self, name: object) -> bool:

@@ -93,6 +93,7 @@ class Formula:
 
     @cached_property
     def tree(self) -> ast.expr:
+        """Parsed and checked. Raises ValueError if it is not a formula."""
         return self._parsed()
 
     def _parsed(self) -> ast.expr:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from laden.model.amounts import Amount, exact, ratio, rounded, total
+from laden.model.amounts import Amount, divided_up, exact, ratio, rounded, total
 from laden.rules.names import singular
 from laden.rules.schema import Coin
 
@@ -36,17 +36,19 @@ class Coinage:
         return {name: count for name, count in counts.items() if count}
 
     def worth(self, counts: Mapping[str, int]) -> Amount:
+        """In the standard coin, exactly."""
         return total(self.values[name] * count for name, count in counts.items())
 
     @property
     def smallest(self) -> Amount:
+        """The value of the smallest coin that is given as change."""
         return self.values[self.change[-1]] if self.change else 1
 
     def paying(self, purse: Mapping[str, int], price: Amount) -> tuple[dict[str, int], Amount]:
         """The coins to hand over, from the smallest up, and the change that is due. The purse has enough."""
         paid: dict[str, int] = {}
         for name in sorted(purse, key=self.values.__getitem__):
-            paid[name] = min(purse[name], max(0, -((self.worth(paid) - price) // self.values[name])))
+            paid[name] = min(purse[name], max(0, divided_up(price - self.worth(paid), self.values[name])))
         kept, over = {}, self.worth(paid) - price
         for name in reversed(paid):  # small coins stay in the purse if a larger one makes them needless
             kept[name] = min(paid[name], over // self.values[name])
@@ -65,4 +67,5 @@ class Coinage:
         if not counts:
             coin = self.change[-1] if self.change and value else self.standard
             return f"{rounded(ratio(value, self.values.get(coin, 1)))} {coin}".rstrip()
-        return "about " * bool(rest) + " ".join(self.label(*each) for each in counts.items())
+        text = " ".join(self.label(*each) for each in counts.items())
+        return f"about {text}" if rest else text

@@ -21,6 +21,12 @@ def contents(rules: Rules, pack: Described) -> tuple[Thing, ...]:
     return tuple(replace(thing, item=name) for thing in things if (name := rules.find(thing.item)))
 
 
+def with_contents(rules: Rules, entry: Described) -> list[tuple[Described, int]]:
+    """An entry and, if it is a closed pack, what is in it; each with how many there are in all."""
+    inside = contents(rules, entry) if is_closed(rules, entry) else ()
+    return [(entry, entry.qty), *((each, each.qty * entry.qty) for each in inside)]
+
+
 _Pack = TypeVar("_Pack", bound=Described)
 
 

@@ -107,6 +107,7 @@ class Rules:
         return replace(item, lot="") if item.lot == COINS and not lot else item
 
     def hook(self, kind: Any, raw: Any) -> Any:
+        """For msgspec: a figure, which may be in this game's units or coins. Raises ValueError."""
         return read_figure(kind, raw, self.units, self.coinage.words)
 
     def weight(self, typed: object) -> Amount:
@@ -126,6 +127,7 @@ class Rules:
 
     @cached_property
     def units(self) -> dict[str, Amount]:
+        """What each unit that may be typed is in the party's own, by its name in lower case."""
         units = {self.file.load.unit: 1, **self.file.load.units}
         return {unit.casefold(): factor for unit, factor in units.items() if unit}
 
@@ -178,6 +180,7 @@ class Rules:
         )
 
     def find_kind(self, name: str) -> str | None:
+        """The rule file's name for a kind of carrier, or None if it has none."""
         for known, kind in self.kinds.items():
             if fold(name) in map(fold, (known, *kind.also)):
                 return known

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 from msgspec.structs import force_setattr
 
-from laden.model.amounts import Amount, Value, Weight, ratio
+from laden.model.amounts import Amount, Value, Weight, divided_up, ratio
 from laden.model.party import Count, Modifier, Record
 from laden.rules.formulas import Formula
 
@@ -24,6 +24,8 @@ COIN, CONSUMABLE, CONTAINER, KIT, MAGIC, SUPPLY, TREASURE, UNRATED = TAGS
 
 
 class Trait(Record, frozen=True):
+    """Something that a player says of a carrier: a number, a switch, or one of some words."""
+
     default: Formula | None = None
     optional: bool = False
     min: Amount | None = None
@@ -36,6 +38,8 @@ class Trait(Record, frozen=True):
 
 
 class Effect(Record, frozen=True):
+    """Something that the load bears on, such as speed. A tier may replace its formula."""
+
     text: str = ""
     formula: Formula | None = None
     penalty: bool = False
@@ -52,6 +56,8 @@ class Tier(Record, frozen=True):
 
 
 class Kind(Record, frozen=True):
+    """A sort of carrier. Whatever it does not say is as for a person."""
+
     like: str = ""
     also: tuple[str, ...] = ()
     role: Literal["person", "animal", "vehicle"] = "person"
@@ -64,6 +70,8 @@ class Kind(Record, frozen=True):
 
 
 class Lot(Record, frozen=True):
+    """Things that are weighed by how many a carrier has in all, as coins are."""
+
     size: Annotated[int, Meta(ge=1, le=10**12)] = 1
     weight: Weight = 1
     count: Literal["full", "started", "pro rata", "flat"] = "full"
@@ -82,7 +90,7 @@ class Lot(Record, frozen=True):
     def weighs(self, units: int) -> Amount:
         """What so many count for, when they are all that a carrier has."""
         over = max(0, units - self.unweighed)
-        return self.weight * (over > 0 if self.count == "flat" else -(-over // self.size))
+        return self.weight * (over > 0 if self.count == "flat" else divided_up(over, self.size))
 
     def spare(self, units: int) -> int:
         """How many more a carrier with so many can take for no more weight. A flat lot has no end."""
@@ -97,6 +105,8 @@ class Lot(Record, frozen=True):
 
 
 class Item(Record, frozen=True):
+    """The catalogue's figures for one of a thing."""
+
     like: str = ""
     weight: Weight = 0
     value: Value | None = None
@@ -117,6 +127,7 @@ class Item(Record, frozen=True):
 
     @property
     def is_container(self) -> bool:
+        """Whether it is made to hold things."""
         return bool(self.capacity or self.takes or self.free or self.scale != 1 or CONTAINER in self.tags)
 
 
@@ -133,33 +144,45 @@ class Quality(Record, frozen=True):
 
 
 class Coin(Record, frozen=True):
+    """Its `value` is in the standard coin, which is the one worth 1."""
+
     value: Amount
     also: tuple[str, ...] = ()
     change: bool = True
 
 
 class Spend(Record, frozen=True):
+    """A point of the trait `pool` lifts these effects for a turn."""
+
     pool: str
     lifts: tuple[str, ...]
 
 
 class Save(Record, frozen=True):
+    """One die against the effect `target`."""
+
     die: Annotated[int, Meta(ge=2, le=1000)]
     target: str
     about: str = ""
 
 
 class Remark(Record, frozen=True):
+    """A word to the game master, once a figure is `above` this."""
+
     above: Amount
     text: str
 
 
 class Remarks(Record, frozen=True):
+    """About many unrated things on one carrier, and about one thing that is rated high."""
+
     unrated: Remark | None = None
     heavy: Remark | None = None
 
 
 class Load(Record, frozen=True):
+    """What loads are measured in, and how they are rounded."""
+
     unit: str = ""
     units: dict[str, Amount] = {}
     small_unit: str = ""
@@ -171,6 +194,8 @@ class Load(Record, frozen=True):
 
 
 class RuleFile(Record, frozen=True):
+    """A whole game, with all that it extends merged in."""
+
     name: str
     tiers: dict[str, Tier]
     about: str = ""

@@ -75,7 +75,7 @@ def allowed(trait: Trait) -> str:
         return "true or false" if trait.switch else ", ".join(trait.words)
     low = "" if trait.min is None else f" from {shown(trait.min)}"
     high = "" if trait.max is None else f" to {shown(trait.max)}" if low else f" up to {shown(trait.max)}"
-    return f"a {'whole ' * trait.whole}number{low}{high}"
+    return f"a {'whole ' if trait.whole else ''}number{low}{high}"
 
 
 def about_trait(trait: Trait) -> str:

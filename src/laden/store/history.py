@@ -72,24 +72,30 @@ class History:
             database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
     def commit(self) -> None:
+        """Make what has been recorded last."""
         self._db.commit()
 
     @property
     def head(self) -> int | None:
+        """The version that the party file should be, or None if none is recorded yet."""
         head: int | None = self._db.execute("SELECT id FROM head").fetchone()[0]
         return head
 
     def data(self, version: int) -> bytes:
+        """The party file's bytes at a version. Raises BadInput if there is no such line."""
         return zlib.decompress(self._row("data", version)[0])
 
     def deed(self, version: int) -> Deed:
+        """What a line says, and who did it."""
         return Deed(*self._row("who, what, edits, undoes", version))
 
     def parent(self, version: int) -> int | None:
+        """The version that this one was made from; None for the first."""
         parent: int | None = self._row("parent", version)[0]
         return parent
 
     def record(self, data: bytes, deed: Deed) -> None:
+        """Add a version after the head, and make it the head."""
         query = (
             "INSERT INTO version (parent, time, who, what, edits, undoes, data) VALUES (?, ?, ?, ?, ?, ?, ?)"
         )
@@ -103,6 +109,7 @@ class History:
         return self._step(head, parent, who)
 
     def forward(self, who: str) -> tuple[bytes, Deed]:
+        """Step to the head's newest child; return that version, and what was redone."""
         query = "SELECT id FROM version WHERE parent = ? ORDER BY id DESC"
         if (row := self._db.execute(query, (self.head,)).fetchone()) is None:
             raise Refused("There is nothing to redo.")

@@ -14,12 +14,10 @@ import tomlrt
 from msgspec.structs import replace
 
 from laden.edits.change import Change
-from laden.edits.differences import differences
 from laden.engine.report import Report
 from laden.model import maxima
 from laden.model.errors import BadInput, Refused, StorageError
 from laden.store.history import Deed, History, Version
-from laden.store.rewind import replayable, without
 from laden.store.snapshot import Snapshot, read
 from laden.store.toml_patch import patched
 
@@ -27,6 +25,8 @@ _MOST_SENTENCES = 12
 
 
 class Keeper(ABC):
+    """A party's text and its history, which change together or not at all. Threads may share one."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         self._turn = RLock()  # threads queue here, in place of polling the file's lock
@@ -35,7 +35,8 @@ class Keeper(ABC):
         self._notices: list[str] = []
 
     @abstractmethod
-    def data(self) -> bytes: ...
+    def data(self) -> bytes:
+        """The party file's bytes as they are now, sound or not."""
 
     @abstractmethod
     def _write(self, data: bytes, old: bytes) -> None: ...
@@ -59,7 +60,7 @@ class Keeper(ABC):
             old = self.read()
             change = make(old.report)
             if change.party != old.report.party:
-                deed = Deed(who, " ".join(change.said), replayable(change))
+                deed = Deed(who, " ".join(change.said), change.replayable)
                 self._keep(self._noticed(history, old.data), old, change.after, deed)
             return replace(change, said=(*change.said, *self.notices())) if self._notices else change
 
@@ -82,6 +83,8 @@ class Keeper(ABC):
         self, number: int, check: Callable[[Change, Report, Deed], None], who: str, dry_run: bool
     ) -> str:
         """Undo one line as a new line, and say what it was. `check` also gets the party before that line."""
+        from laden.store.rewind import without
+
         with self._writing() as history:
             old = self.read()
             deed = self._noticed(history, old.data).deed(number)
@@ -102,10 +105,12 @@ class Keeper(ABC):
             return deed.what
 
     def log(self, most: int) -> list[Version]:
+        """The latest lines, newest first. A hand edit that has none yet gets one."""
         with self._writing() as history:
             return self._noticed(history, self.data()).log(most)
 
     def version(self, number: int) -> bytes:
+        """The party file's bytes after that line."""
         with self._writing() as history:
             return self._noticed(history, self.data()).data(number)
 
@@ -138,6 +143,8 @@ class Keeper(ABC):
         return history
 
     def _edited(self, old: bytes, new: bytes) -> str:
+        from laden.store.differences import differences
+
         try:
             after = read(self.path, new).report
         except BadInput:
@@ -197,6 +204,7 @@ class MemoryKeeper(Keeper):
         finalize(self, self._db.close)
 
     def data(self) -> bytes:
+        """As the last change left them."""
         return self._data
 
     def _write(self, data: bytes, old: bytes) -> None:

@@ -20,7 +20,10 @@ _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 
 
 class FileKeeper(Keeper):
+    """Processes may share one file. A crash at any moment leaves the old party or the new one."""
+
     def data(self) -> bytes:
+        """Read afresh. Raises BadInput if there is no file."""
         return party_bytes(self.path)
 
     def create(self, data: bytes) -> None:

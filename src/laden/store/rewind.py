@@ -4,31 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
-from msgspec.structs import asdict
 
-from laden.edits.change import Change, apply
-from laden.edits.differences import Conflict, merged
-from laden.edits.edit import Pick
+from laden.edits.change import apply
 from laden.engine.assessment import assess
 from laden.engine.report import Report
-from laden.model.amounts import plain
 from laden.model.errors import BadInput, LadenError, Refused
 from laden.rules.invariants import check_party
 from laden.store.history import History
+from laden.store.merge import Conflict, merged
 
 Reader = Callable[[bytes], Report]
 _LONGEST_QUOTE = 120
-
-
-def replayable(change: Change) -> str:
-    """A change's edits as JSON. A `Pick` means a stack of one party only, so none with one is kept."""
-    fields = [field for edit in change.edits for field in asdict(edit).values()]
-    parts = [part for field in fields for part in (field if isinstance(field, tuple) else [field])]
-    return (
-        ""
-        if not change.edits or any(isinstance(each, Pick) for each in parts)
-        else msgspec.json.encode(plain(change.edits)).decode()
-    )
 
 
 def without(history: History, number: int, read: Reader) -> tuple[Report, Report]:

@@ -31,7 +31,7 @@ def patched(data: bytes, old: Party, new: Party, rules: Rules) -> bytes:
     patch.holders(document, "places", old.places, new.places)
     patch.shared(document, old.shared, new.shared)
     patch.comments.follow()
-    return BOM_UTF8 * data.startswith(BOM_UTF8) + tomlrt.dumps(document).encode()
+    return (BOM_UTF8 if data.startswith(BOM_UTF8) else b"") + tomlrt.dumps(document).encode()
 
 
 def _plain(value: object) -> Any:

@@ -69,7 +69,8 @@ def room_text(standing: Standing) -> str:
 def state_texts(standing: Standing, report: Report) -> list[str]:
     """Who they are, and who or what they are tied up with."""
     carrier, file = standing.carrier, standing.rules.file
-    texts = ([carrier.kind] if carrier.kind else []) + ["down"] * carrier.down + ["away"] * carrier.away
+    texts = [carrier.kind] if carrier.kind else []
+    texts += [state for state in ("down", "away") if getattr(carrier, state)]
     texts += [f"{shown(carrier.share)} share"] if carrier.share != 1 else []
     pulls = [each.name for each in report.party.carriers if carrier.name in each.pulled_by]
     shares = [load.name for load in report.party.shared if carrier.name in load.shares]
@@ -136,7 +137,7 @@ def line_figure(rules: Rules, line: Line, is_weight: bool = True) -> str:
 def gear_text(rules: Rules, gear: Sequence[Entry], most: int = maxima.ENTRIES) -> str:
     """`spear, sack (300 sp)`. The reader takes this for the same things."""
     texts = [_held_text(rules, entry, most) for entry in gear[:most]]
-    return ", ".join(texts + [f"and {len(gear) - most:,} more"] * (len(gear) > most))
+    return ", ".join([*texts, f"and {len(gear) - most:,} more"] if len(gear) > most else texts)
 
 
 def _held_text(rules: Rules, entry: Entry, most: int) -> str:
@@ -153,7 +154,7 @@ def thing_facts(rules: Rules, thing: Thing) -> str:
     item = rules.facts(thing)
     facts = [] if item.lot or needs_weight(rules, thing) else [rules.weight_text(item.weight)]
     facts += [] if item.value is None else [rules.value_text(item.value)]
-    each = ", ".join(facts) + " each" * (thing.qty > 1 and bool(facts))
+    each = ", ".join(facts) + (" each" if thing.qty > 1 and facts else "")
     return "" if thing.item in rules.coins else "; ".join(filter(None, (each, thing.note)))
 
 
@@ -173,11 +174,12 @@ def marks(entry: Entry) -> list[str]:
     worn = "worn" if entry.worn == entry.qty else f"{entry.worn:,} worn"
     days = "" if entry.days_left is None else f"{days_text(entry.days_left)} left"
     owner = possessive(entry.owner) if entry.owner else ""
-    return list(filter(None, (owner, worn if entry.worn else "", "pinned" * entry.pinned, days, entry.note)))
+    pinned = "pinned" if entry.pinned else ""
+    return list(filter(None, (owner, worn if entry.worn else "", pinned, days, entry.note)))
 
 
 def days_text(days: int) -> str:
-    return f"{days:,} day{'s' * (days != 1)}"
+    return "1 day" if days == 1 else f"{days:,} days"
 
 
 def supplies_text(report: Report) -> str:
@@ -194,14 +196,15 @@ def counts_text(rules: Rules, counts: Mapping[str, int], most: int = 20) -> str:
 
 
 def modifier_text(modifier: Modifier) -> str:
-    changes = [f"{'+' * (modifier.add > 0)}{shown(modifier.add)}"] if modifier.add else []
+    changes = [f"{'+' if modifier.add > 0 else ''}{shown(modifier.add)}"] if modifier.add else []
     if modifier.times != 1:
         changes.append(f"×{shown(modifier.times)}")
     if modifier.at_least is not None:
         changes.append(f"at least {shown(modifier.at_least)}")
     if modifier.at_most is not None:
         changes.append(f"at most {shown(modifier.at_most)}")
-    return f"{modifier.name or 'modifier'}: {modifier.target} {' '.join(changes)}{' (off)' * modifier.off}"
+    changes += ["(off)"] if modifier.off else []
+    return f"{modifier.name or 'modifier'}: {modifier.target} {' '.join(changes)}"
 
 
 def worth(rules: Rules, gear: tuple[Entry, ...]) -> Amount:

@@ -54,7 +54,8 @@ class Door:
                 if (role and path == "/") or (role == MASTER and path == "/do/new-links"):
                     flags = f"Max-Age={_COOKIE_DAYS * 86400}; Path=/; HttpOnly; SameSite=Lax"
                     kept = token if path == "/" else self.tokens.master
-                    headers.append("set-cookie", f"{cookie}={kept}; {flags}" + "; Secure" * bool(self.url))
+                    secure = "; Secure" if self.url else ""
+                    headers.append("set-cookie", f"{cookie}={kept}; {flags}{secure}")
             await send(message)
 
         kind = "pages" if path == "/events" else "plans" if path.startswith(("/ask/", "/api/plan")) else ""
@@ -80,7 +81,7 @@ class Door:
         is_own = host.rsplit(":", 1)[0] in (address, "localhost")
         if not (is_own or (public and host in (public, public.rsplit(":", 1)[0]))):
             return PlainTextResponse("Use the address in the link that laden serve printed.", 403)
-        origins = filter(None, (self.url, f"http://{host}" * is_own))
+        origins = filter(None, (self.url, f"http://{host}" if is_own else ""))
         if "origin" in request.headers and request.headers["origin"] not in origins:
             return PlainTextResponse("Other sites may not use this page.", 403)
         if not is_admitted:

@@ -6,7 +6,7 @@ from typing import Any
 
 from laden.edits.change import Change
 from laden.edits.edit import Pick
-from laden.edits.people import Join
+from laden.edits.members import Join
 from laden.model import maxima
 from laden.model.errors import BadInput, LadenError, Refused
 from laden.model.party import GROUND, PARTY

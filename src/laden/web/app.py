@@ -96,7 +96,7 @@ def create_app(table: Table, tokens: Tokens, addresses: Sequence[str] = (), url:
 
 
 def _most_bytes(path: str) -> int:
-    return BODY_BYTES + maxima.IMPORT_BYTES * (path in routes.UPLOADING)
+    return BODY_BYTES + (maxima.IMPORT_BYTES if path in routes.UPLOADING else 0)
 
 
 async def _visit(venue: Venue, request: Request) -> Visit:

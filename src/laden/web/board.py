@@ -37,6 +37,7 @@ class Row(NamedTuple):
 
     @property
     def pick(self) -> Pick:
+        """For the whole stack, and for no look-alike."""
         return Pick(self.line.entry.item, key=self.key)
 
     @property
@@ -71,13 +72,12 @@ def handy(rules: Rules, holder: Holder, listed: Iterable[Row]) -> list[Handy]:
     """What gets used up: their own before anyone else's, and what is loose before what is packed."""
     counts, handles = Counter[str](), dict[str, str]()
     for row in sorted(listed, key=lambda row: (row.line.entry.owner not in ("", holder.name), row.depth)):
-        entry = row.line.entry
-        inside = packs.contents(rules, entry) if packs.is_closed(rules, entry) else ()
-        for thing in (entry, *inside):
+        for thing, qty in packs.with_contents(rules, row.line.entry):
             if CONSUMABLE in rules.facts(thing).tags and days_in(rules, thing) == 1:
-                counts[thing.item] += thing.qty * (1 if thing is entry else entry.qty)
-                handles[thing.item] = handles.get(thing.item) or row.handle * (thing is entry)
-    return [Handy(item, counts[item], handles[item]) for item in sorted(counts)][:_MOST_HANDY]
+                counts[thing.item] += qty
+                if thing is row.line.entry:
+                    handles.setdefault(thing.item, row.handle)
+    return [Handy(item, counts[item], handles.get(item, "")) for item in sorted(counts)][:_MOST_HANDY]
 
 
 def has_pack(rules: Rules, holder: Holder) -> bool:
@@ -153,6 +153,7 @@ class Board:
 
     @property
     def cards(self) -> Markup:
+        """All the cards, for a page that has other ones."""
         return Markup(render("cards", report=self.report, parts=self.parts))
 
     def since(self, earlier: "Board | None") -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from laden.edits.bearers import Carry, Share
 from laden.edits.change import apply
 from laden.edits.edit import Which
-from laden.edits.people import Set
+from laden.edits.traits import Set
 from laden.engine import allowances, saves
 from laden.exchange.characters import FORMATS
 from laden.model.amounts import Amount
@@ -63,8 +63,7 @@ def find(visit: Visit) -> str:
     words = [fold(word) for word in re.findall(r"\w+", visit["q"][:200].casefold()) if word not in _ASKING]
     for holder, line in report.holdings() if words else ():
         for row in rows(holder, line):
-            entry = row.line.entry
-            for each in (entry, *(packs.contents(rules, entry) if packs.is_closed(rules, entry) else ())):
+            for each, _ in packs.with_contents(rules, row.line.entry):
                 text = " ".join(map(fold, (each.item, each.like, each.note, *rules.facts(each).tags)))
                 if all(word in text for word in words):
                     found.append((holder, row, each))
@@ -240,5 +239,5 @@ DIALOGS: dict[str, Callable[[Visit], str]] = {
     "menu": lambda visit: _dialog(visit, "menu"),
     "join": lambda visit: _dialog(visit, "join"),
     "import": lambda visit: _dialog(visit, "import", formats=FORMATS),
-    "questions": lambda visit: _dialog(visit, "questions", paces=allowances.paces(visit.report)),
+    "questions": lambda visit: _dialog(visit, "questions"),
 }

@@ -31,6 +31,7 @@ class Forecast(NamedTuple):
 
     @property
     def loads(self) -> dict[str, Amount]:
+        """Of those who are touched, afterwards."""
         return {now.name: now.load for _, now in self.touched}
 
 

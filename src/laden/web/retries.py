@@ -20,6 +20,7 @@ class Retries:
         self._kept: deque[tuple[bytes, int]] = deque()
 
     async def once(self, request: bytes, act: Callable[[], Awaitable[Reply]]) -> Reply:
+        """The first answer to this very request. Raises Refused if that is no longer kept."""
         key = sha256(request).digest()
         if key not in self._answers:
             self._answers[key] = asyncio.ensure_future(self._first(key, act))

@@ -27,6 +27,8 @@ class Paused(LadenError):
 
 
 class Reply(NamedTuple):
+    """An answer, with `kind` as its media type."""
+
     body: str | bytes
     status: int = 200
     kind: str = "text/html"
@@ -81,9 +83,11 @@ class Visit:
         return {name: value for name, value in self.group(prefix).items() if value != self[f"was.{name}"]}
 
     def every(self, name: str) -> tuple[str, ...]:
+        """All the values of a field that was sent more than once, without the empty ones."""
         return tuple(value.strip() for key, value in self.pairs if key == name and value.strip())
 
     def number(self, name: str) -> int | None:
+        """None if the field is empty. Raises BadInput if it is not a whole number."""
         try:
             return int(self[name][:20].replace(",", "")) if self[name] else None
         except ValueError:
@@ -112,22 +116,27 @@ class Visit:
 
     @property
     def table(self) -> Table:
+        """With this visitor's name and rights. Raises `Paused` while the file is broken."""
         self.snapshot()
         return self.acting(force=bool(self["force"]))
 
     @property
     def report(self) -> Report:
+        """As the party is now. Raises `Paused` while the file is broken."""
         return self.snapshot().report
 
     def snapshot(self) -> Snapshot:
+        """The report, with the bytes that it was made from."""
         try:
             return self.acting().keeper.read()
         except LadenError as error:
             raise Paused(f"Edits are paused until the party file is mended.\n{error}") from None
 
     def need_master(self) -> None:
+        """Raises NotAllowed for a player."""
         if not self.master:
             raise NotAllowed("Only the game master can do that.")
 
     def render(self, template: str, /, **context: Any) -> str:
+        """A template, which is given this visit."""
         return render(template, visit=self, **context)

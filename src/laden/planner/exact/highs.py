@@ -49,12 +49,15 @@ class Answer(Struct, frozen=True):
 
 
 class Program:
+    """Variables and constraints, which are kept from one `minimise` to the next."""
+
     def __init__(self) -> None:
         self.uppers: list[float] = []
         self.whole: list[bool] = []
         self.rows: list[Constraint] = []
 
     def variable(self, upper: float, whole: bool = True) -> int:
+        """The number of a new variable, which runs from 0 to `upper`."""
         self.uppers.append(upper)
         self.whole.append(whole)
         return len(self.uppers) - 1
@@ -67,6 +70,7 @@ class Program:
         )
 
     def require(self, low: float, terms: Sum, high: float) -> None:
+        """Every solution has this sum between these, inclusive."""
         self.rows.append((low, terms, high))
 
     def minimise(self, cost: Sum, rows: list[Constraint], budget: Budget, nodes: int | None = None) -> Answer:

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from laden.engine.bins import Bin, taken_as
-from laden.model.amounts import Amount
+from laden.model.amounts import Amount, divided_up
 from laden.planner.exact.highs import CONSTANT, Program, Sum, summed
 from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER, Goal
 from laden.planner.loads import ENDLESS, Loads
@@ -170,7 +170,7 @@ class Model:
             for name, units in pools.items():
                 lot, most = self.problem.lots[name], math.ceil(program.most(units))
                 step = max(most, 1) if lot.count == "flat" else lot.size
-                lots = program.variable(max(0, -((lot.unweighed - most) // step)))
+                lots = program.variable(max(0, divided_up(most - lot.unweighed, step)))
                 program.require(-ANY, summed([(units, 1), ({lots: step}, -1)]), lot.unweighed)
                 parts.append(({lots: 1}, lot.weight))
             self._loads[n] = summed([*parts, ({self._carrying[n]: 1} if n in self._carrying else {}, 1)])

@@ -7,6 +7,8 @@ _MOST_CELLS = 40_000_000
 
 
 class Offer(NamedTuple):
+    """So many `units` that may be taken, each of this weight and worth."""
+
     weight: int
     worth: int
     units: int
@@ -49,6 +51,7 @@ class Knapsack:
 
     @property
     def worth(self) -> int:
+        """Of what is `taken`."""
         return sum(offer.worth * count for offer, count in zip(self.offers, self.taken, strict=True))
 
     def ranges(self, worth: int) -> list[tuple[int, int]]:

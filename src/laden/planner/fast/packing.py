@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import partial
 from random import Random
 
+from laden.model.amounts import divided_up
 from laden.planner.budget import Budget
 from laden.planner.fast.relaxation import FINEST, Haul
 from laden.planner.fast.subset_sum import Units, pack
@@ -68,7 +69,7 @@ class Packing:
         pile = self.piles[n]
         lot = self.problem.lots.get(pile.item.lot)
         return (
-            int(lot.weight) * min(count, -(-count // lot.size) if lot.count != "flat" else 1)
+            int(lot.weight) * min(count, divided_up(count, lot.size) if lot.count != "flat" else 1)
             if lot
             else count * pile.weights[build]
         )
@@ -239,14 +240,15 @@ class Packing:
         for name in dict.fromkeys(piles[n].item.lot for n in waiting if piles[n].item.lot):
             lot, units = problem.lots[name], sum(self._short(n) for n in waiting if piles[n].item.lot == name)
             units -= sum(loads.spare_units(number, name) for number in plain)
-            weights[int(lot.weight)] += max(0, -(-units // lot.size)) * (lot.count != "flat")
+            if lot.count != "flat":
+                weights[int(lot.weight)] += max(0, divided_up(units, lot.size))
         del weights[0]
         everything = sum(weight * count for weight, count in weights.items())
         holes = {number: max(0, min(everything, loads.room(number))) for number in plain}
         unit = max(math.gcd(*weights), max(holes.values(), default=0) // FINEST, 1)
         sizes = Units()
         for weight, count in weights.items():
-            sizes[-(-weight // unit)] += count
+            sizes[divided_up(weight, unit)] += count
         repairs = 20 + 2 * len(holes) if budget.left else 0
         if (packed := pack(+sizes, {n: hole // unit for n, hole in holes.items()}, random, repairs)) is None:
             return False
@@ -263,7 +265,7 @@ class Packing:
     def _deal(self, numbers: list[int], packed: dict[int, Units], unit: int) -> None:
         """From sizes back to piles: the closest go home first, and stacks stay whole where they can."""
         loads, piles = self.loads, self.piles
-        sizes = {n: -(-piles[n].weights[0] // unit) for n in numbers}
+        sizes = {n: divided_up(piles[n].weights[0], unit) for n in numbers}
         slots: dict[int, dict[int, int]] = defaultdict(dict)
         for number, units in packed.items():
             for size, count in units.items():

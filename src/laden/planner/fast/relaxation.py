@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate, islice
 
+from laden.model.amounts import divided_up
 from laden.planner.fast import tiers
 from laden.planner.fast.knapsack import Knapsack, Offer
 from laden.planner.fast.subset_sum import Units, heaviest, sums, weigh
@@ -53,6 +54,7 @@ class Relaxation:
 
     @property
     def is_possible(self) -> bool:
+        """False is a proof that there is no plan. True proves nothing."""
         return self.room >= 0 and not self.bare.faults and self._takes_the_largest(self.worst)
 
     def _priority(self, n: int) -> tuple[bool, int, bool, int]:
@@ -74,7 +76,7 @@ class Relaxation:
                 self.is_lumpy &= not pocket.rule.scale
                 if pocket.rule.scale and bare.where[number] in rooms:
                     for rank, room in enumerate(rooms[bare.where[number]]):  # it needs its bearer's room
-                        self.rooms[bare.where[number]][rank] += self._saving(number, room) * (room >= 0)
+                        self.rooms[bare.where[number]][rank] += self._saving(number, room) if room >= 0 else 0
                 else:
                     self.savings.append(self._saving(number, ENDLESS))
         # Whoever takes nothing on has no more room than their own things need.
@@ -85,7 +87,7 @@ class Relaxation:
         for name, numbers in self.lots.items():
             for pile in (problem.piles[n] for n in numbers):
                 for top in self._above(pile.home):
-                    own[top] += -(-pile.qty // problem.lots[name].size) * self._sack(name)
+                    own[top] += divided_up(pile.qty, problem.lots[name].size) * self._sack(name)
         for n in self.rooms.keys() - is_open:
             self.rooms[n] = [min(room, own[n]) for room in self.rooms[n]]
 
@@ -101,7 +103,7 @@ class Relaxation:
         return self._units(min(space, math.ceil(filled * (1 - rule.scale) + unused)), False)
 
     def _units(self, weight: int, may_round_down: bool) -> int:
-        return weight // self.unit if may_round_down or weight < 0 else -(-weight // self.unit)
+        return weight // self.unit if may_round_down or weight < 0 else divided_up(weight, self.unit)
 
     def _above(self, number: int) -> list[int]:
         """Those whom a bin weighs on now, and whom nobody bears."""
@@ -147,7 +149,7 @@ class Relaxation:
         bins = {*problem.open, *(pile.home for pile in piles if pile.held)}
         bins |= {problem.start.top(number) for number in bins} - {LEFT}
         certain = sum(self.bare.spare_units(number, name) for number in bins)
-        sacks = max(0, -((certain - sum(pile.qty for pile in piles if not pile.optional)) // size))
+        sacks = max(0, divided_up(sum(pile.qty for pile in piles if not pile.optional) - certain, size))
         self.musts[sack] += sacks
         space = certain = certain + sacks * size
         filled = worth = 0
@@ -166,7 +168,7 @@ class Relaxation:
         """A room is only as big as the heaviest load that the things can make in it."""
         stock = self.musts.copy()
         for n, size in self.sizes.items():
-            stock[size] += self.problem.piles[n].qty * (n not in self.given)
+            stock[size] += 0 if n in self.given else self.problem.piles[n].qty
         for name, numbers in self.lots.items():
             stock[self._sack(name)] += sum(self.problem.piles[n].qty for n in numbers)
         everything = weigh(stock)
@@ -190,7 +192,7 @@ class Relaxation:
         ]
         if not self.is_lumpy and not among:
             return sum(self.savings) + sum(max(0, room) for room in rooms)
-        return max(rooms + self.savings * (not among), default=0)
+        return max(rooms if among else rooms + self.savings, default=0)
 
     def _takes_the_largest(self, worst: int) -> bool:
         has_rescuer = self.fallen // self.unit <= self._largest(worst, self.problem.rescuers)
@@ -207,7 +209,7 @@ class Relaxation:
                 count -= haul[n]
         for name, numbers in self.lots.items():
             for n in numbers:
-                haul[n] = min(space[name], piles[n].qty) * bool(piles[n].worth or not piles[n].optional)
+                haul[n] = min(space[name], piles[n].qty) if piles[n].worth or not piles[n].optional else 0
                 space[name] -= haul[n]
         weights = (offer.weight * count for offer, count in zip(self.offers, taken, strict=True))
         return haul, weigh(self.musts) + sum(weights)
@@ -252,7 +254,7 @@ class Relaxation:
             return lost - (knapsack.most - knapsack.worth), *self.bare.score[1:]
         borne = sum(rank for n, rank in enumerate(self.bare.ranks) if n not in self.rooms)
         ranks = borne + sum(option.rank for option in first[1][0].options)
-        return lost, first[0], ranks * (TIER_SUM in self.problem.terms.goals)
+        return lost, first[0], ranks if TIER_SUM in self.problem.terms.goals else 0
 
     def sharper_sum(self) -> int:
         """A slower bound on the sum of tiers, if the other two are met: big things need big rooms."""

@@ -15,7 +15,7 @@ class Option(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A option for each of some bearers, with their totals."""
+    """An option for each of some bearers, with their totals."""
 
     upset: int = 0
     room: int = 0

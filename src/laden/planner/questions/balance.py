@@ -32,8 +32,8 @@ class Balance(BaseQuestion, frozen=True):
         if quicker.goals == plan.goals:
             return quicker
         pace = pace_text(quicker.after, who=False)
-        note = f"The party could keep {pace}, if the quicker ones carried more. Ask for that pace."
-        return replace(plan, notes=(*plan.notes, note))
+        note = f"The party could keep {pace}, with more of its members in a heavier tier."
+        return replace(plan, notes=(*plan.notes, note), quicker=quicker.speed)
 
     def _quicker(self, report: Report, plan: Plan, budget: Budget) -> Plan | None:
         """Where speeds differ, the lowest tiers need not be the best pace: the quick may spare the slow."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from laden.edits.bearers import Carry, PutDown
 from laden.edits.change import apply
 from laden.edits.edit import Edit
-from laden.edits.people import Set
+from laden.edits.traits import Set
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import Amount, ratio

@@ -5,10 +5,11 @@ from collections import Counter
 from laden.edits.change import apply
 from laden.engine import allowances
 from laden.engine.report import Report
-from laden.model.party import GROUND, Holder, walk
+from laden.model.party import GROUND, Holder, counts
 from laden.planner.budget import Budget
-from laden.planner.plans import Move, Plan, Step
+from laden.planner.plans import Plan
 from laden.planner.questions.base import BaseQuestion, Tier
+from laden.planner.steps import Move, Step
 
 
 class Split(BaseQuestion, frozen=True):
@@ -50,7 +51,4 @@ class Split(BaseQuestion, frozen=True):
 
 
 def _coins(report: Report, holder: Holder) -> Counter[str]:
-    counts = Counter[str]()
-    for _, entry in walk(holder.gear):
-        counts[entry.item] += entry.qty * (entry.item in report.rules.coins)
-    return +counts
+    return Counter({item: qty for item, qty in counts(holder.gear).items() if item in report.rules.coins})

@@ -1,63 +1,15 @@
-"""How two parties differ: in words, and as a change that can be made again to a third."""
+"""Making the difference between two parties again, to a third."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from laden.edits.people import trait_changes
-from laden.model.errors import listed
-from laden.model.party import Carrier, Entry, Holder, Party, walk
-from laden.rules.ruleset import Rules
+from laden.model.party import Entry, Party
 
 _T = TypeVar("_T")
 _Gear = tuple[Entry, ...]
-
-
-def differences(before: Party, after: Party, rules: Rules) -> Iterator[str]:
-    """A sentence for each holder that is new, gone or changed."""
-    if (before.rules, before.unit) != (after.rules, after.unit):
-        yield f"The game is now {rules.file.name}, in {rules.file.load.unit or 'its own units'}."
-    was, now = ({each.name: each for each in party.holders} for party in (before, after))
-    for name in was | now:
-        if name not in now:
-            yield f"{name} is gone."
-        elif name not in was:
-            yield f"{name} is new."
-        elif was[name] != now[name]:
-            yield f"{name}: {'; '.join(_changes(was[name], now[name], rules)) or 'changed'}."
-
-
-def _changes(was: Holder, now: Holder, rules: Rules) -> Iterator[str]:
-    if isinstance(was, Carrier) and isinstance(now, Carrier):
-        yield from trait_changes(was, now)
-        for key in ("down", "away", "carries", "pulled_by", "modifiers", "spent"):
-            if (value := getattr(now, key)) != getattr(was, key):
-                yield (
-                    {True: key, False: f"not {key}"}[value]
-                    if isinstance(value, bool)
-                    else f"new {key.replace('_', ' ')}"
-                )
-    old, new = _counts(was.gear), _counts(now.gear)
-    for verb, counts in (("gains", new - old), ("loses", old - new)):
-        if counts:
-            yield f"{verb} {listed((rules.label(*each) for each in counts.items()), most=8)}"
-    kept = {replace(entry, holds=()) for _, entry in walk(was.gear)}
-    altered = {
-        entry.item: None
-        for _, entry in walk(now.gear)
-        if old[entry.item] == new[entry.item] and replace(entry, holds=()) not in kept
-    }
-    if altered:
-        yield f"changes to {listed(altered, most=8)}"
-
-
-def _counts(gear: _Gear) -> Counter[str]:
-    counts = Counter[str]()
-    for _, entry in walk(gear):
-        counts[entry.item] += entry.qty
-    return counts
 
 
 class Conflict(Exception):

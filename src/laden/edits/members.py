@@ -1,0 +1,141 @@
+"""Edits to who is in the party, and what places it has."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from laden.edits.bearers import PutDown, release, to_ground
+from laden.edits.draft import Draft
+from laden.edits.edit import Edit
+from laden.edits.traits import set_traits
+from laden.model.errors import Refused
+from laden.model.party import PARTY, Carrier, Entry, Holder, Name, Party, Place, Shared
+from laden.rules import owners
+
+
+class Join(Edit, frozen=True):
+    """Add a carrier. `traits` may also have what `Set` takes."""
+
+    says_what_is_so: ClassVar[bool] = True
+    name: Name
+    traits: dict[str, Any] = {}
+    kind: str = ""
+
+    def make(self, draft: Draft) -> None:
+        rules, kind = draft.rules, draft.rules.kind(self.kind)
+        namesake = rules.find_kind(self.name) or ""
+        if not (kind or self.traits) and rules.kinds[namesake].role != "person":
+            kind = namesake  # `join mule`
+        carrier = Carrier(draft.claim(self.name), kind)
+        draft.party = replace(draft.party, carriers=(*draft.party.carriers, carrier))
+        set_traits(draft, carrier, self.traits)
+        draft.said.append(f"{carrier.name} joins the party.")
+
+
+class AddPlace(Edit, frozen=True):
+    """Add a place where things can be left."""
+
+    name: Name
+
+    def make(self, draft: Draft) -> None:
+        place = Place(draft.claim(self.name))
+        draft.party = replace(draft.party, places=(*draft.party.places, place))
+        draft.said.append(f"Things can now be left at {place.name}.")
+
+
+class Leave(Edit, frozen=True):
+    """A carrier leaves, or a place is given up. What was there goes to the ground.
+
+    What was their own is now the party's, unless they go `taking` it. What they carried for others stays
+    those others'.
+    """
+
+    name: str
+    taking: bool = False
+
+    def make(self, draft: Draft) -> None:
+        leaver = draft.party.holder(self.name)
+        if leaver is draft.party.ground or isinstance(leaver, Shared):
+            raise Refused(
+                f"Only a carrier, or a place other than the ground, can leave; {leaver.name} is neither."
+            )
+        own = [
+            each
+            for holder in draft.party.holders
+            for each in draft.open(holder).within()
+            if each.owner == leaver.name
+        ]
+        bound = [each for each in draft.open(leaver).within() if draft.rules.facts(each.entry).bound]
+        for stack in dict.fromkeys(bound + own if self.taking else bound):
+            stack.spill()
+            stack.take(stack.qty)
+        to_ground(draft, gear := draft.close(leaver))
+        release(draft, leaver.name)
+        for load in reversed(draft.party.shared):
+            if leaver.name in load.shares:
+                PutDown(load.name).make(draft)
+        draft.leavers.append(leaver.name)
+        party = draft.frozen()
+        carriers, places = (
+            [each for each in side if each.name != leaver.name] for side in (party.carriers, party.places)
+        )
+        party = replace(party, carriers=tuple(carriers), places=tuple(places))
+        draft.restart(_reowned(draft, party, leaver.name, PARTY), draft.rules)
+        fate = ", with what was theirs" if self.taking else "; what was theirs is the party's"
+        rest = "; the gear is on the ground" if gear else ""
+        draft.said.append(f"{leaver.name} is gone{fate if own else ''}{rest}.")
+
+
+class Rename(Edit, frozen=True):
+    """Give a carrier or a place a new name. Whatever names them follows."""
+
+    says_what_is_so: ClassVar[bool] = True
+    old: str
+    new: Name
+
+    def make(self, draft: Draft) -> None:
+        holder = draft.party.holder(self.old)
+        if holder is draft.party.ground or isinstance(holder, Shared):
+            raise Refused(
+                "Only a carrier, or a place other than the ground, can be renamed. For a thing, use mark."
+            )
+        old, new, party = holder.name, draft.claim(self.new, but=holder.name), draft.frozen()
+
+        def name(each: str) -> str:
+            return new if each == old else each
+
+        carriers = [
+            replace(
+                each,
+                name=name(each.name),
+                carries=tuple(map(name, each.carries)),
+                pulled_by=tuple(map(name, each.pulled_by)),
+            )
+            for each in party.carriers
+        ]
+        places = [replace(each, name=name(each.name)) for each in party.places]
+        shared = [
+            replace(each, name=name(each.name), shares={name(who): part for who, part in each.shares.items()})
+            for each in party.shared
+        ]
+        party = replace(party, carriers=tuple(carriers), places=tuple(places)).sharing(shared)
+        draft.restart(_reowned(draft, party, old, new) if isinstance(holder, Carrier) else party, draft.rules)
+        draft.renamed[next((first for first, last in draft.renamed.items() if last == old), old)] = new
+        draft.said.append(f"{old} is now called {new}.")
+
+
+def _reowned(draft: Draft, party: Party, old: str, new: str) -> Party:
+    """The same party, with what was one owner's now another's."""
+
+    def entry(was: Entry, usual: str) -> Entry:
+        owner = new if was.owner == old else was.owner
+        holds = tuple(entry(each, owner or usual) for each in was.holds)
+        if new == PARTY and old in (was.owner, was.left_by):  # there is nobody to give it back to
+            owner = "" if owner == usual else owner
+            return replace(was, owner=owner, holds=holds, left_by="", was_in="", was_worn=0)
+        return replace(was, owner=owner, holds=holds, left_by=new if was.left_by == old else was.left_by)
+
+    def outermost(was: Entry, holder: Holder) -> Entry:
+        return entry(was, PARTY if isinstance(holder, Shared) else owners.usual_owner(draft.rules, holder))
+
+    return party.with_each_entry(outermost)

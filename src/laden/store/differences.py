@@ -1,0 +1,44 @@
+"""How two parties differ, in words: what the log says of a hand edit."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from laden.edits.traits import trait_changes
+from laden.model.errors import listed
+from laden.model.party import Carrier, Holder, Party, counts, walk
+from laden.rules.ruleset import Rules
+
+
+def differences(before: Party, after: Party, rules: Rules) -> Iterator[str]:
+    """A sentence for each holder that is new, gone or changed."""
+    if (before.rules, before.unit) != (after.rules, after.unit):
+        yield f"The game is now {rules.file.name}, in {rules.file.load.unit or 'its own units'}."
+    was, now = ({each.name: each for each in party.holders} for party in (before, after))
+    for name in was | now:
+        if name not in now:
+            yield f"{name} is gone."
+        elif name not in was:
+            yield f"{name} is new."
+        elif was[name] != now[name]:
+            yield f"{name}: {'; '.join(_changes(was[name], now[name], rules)) or 'changed'}."
+
+
+def _changes(was: Holder, now: Holder, rules: Rules) -> Iterator[str]:
+    if isinstance(was, Carrier) and isinstance(now, Carrier):
+        yield from trait_changes(was, now)
+        for key in ("down", "away", "carries", "pulled_by", "modifiers", "spent"):
+            if (value := getattr(now, key)) != getattr(was, key):
+                yield {True: key, False: f"not {key}"}.get(value, f"new {key.replace('_', ' ')}")
+    old, new = counts(was.gear), counts(now.gear)
+    for verb, things in (("gains", new - old), ("loses", old - new)):
+        if things:
+            yield f"{verb} {listed((rules.label(*each) for each in things.items()), most=8)}"
+    kept = {replace(entry, holds=()) for _, entry in walk(was.gear)}
+    altered = {
+        entry.item: None
+        for _, entry in walk(now.gear)
+        if old[entry.item] == new[entry.item] and replace(entry, holds=()) not in kept
+    }
+    if altered:
+        yield f"changes to {listed(altered, most=8)}"
