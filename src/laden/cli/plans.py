@@ -66,7 +66,7 @@ def answer(
     if isinstance(found, Options):
         if apply:
             raise BadInput(
-                "Say which row to carry out, with --up-to TIER. Without --apply, this lists the rows."
+                "Say which row to carry out, with --up-to or --pace. Without --apply, this lists the rows."
             )
         return say_json(found.view()) if as_json else say(*_draw_options(found))
     if applied := apply and bool(found.edits):

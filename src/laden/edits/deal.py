@@ -10,6 +10,7 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.stacks import Stack
 from laden.engine import allowances
+from laden.model import maxima
 from laden.model.amounts import Amount, divided_up, total
 from laden.model.party import PARTY, Carrier, Holder, Place
 from laden.rules import owners
@@ -25,8 +26,8 @@ class Sharer(Struct):
 class Deal:
     """Each kind of coin goes round, so that the weight is fair too.
 
-    But one who has no room for their part takes dearer coins for it, and what nobody has room for goes round
-    by itself, so that each leaves as much behind. Nobody passes their rank in `caps`.
+    Coins that are being carried must still be so afterwards. So then one who has no room for their part takes
+    dearer coins, and what nobody has room for goes round by itself. Nobody passes their rank in `caps`.
     """
 
     def __init__(self, draft: Draft, sharers: list[Sharer], place: Place, caps: Mapping[str, int]) -> None:
@@ -47,12 +48,13 @@ class Deal:
         lying = [each for each in coins if roots.isdisjoint(each.containers())]
         for stack in carried:  # all empty their bags, or two who are full could not swap
             ground.put(stack.take(stack.qty))
-        most = sum(each.qty for each in coins)
-        rooms = {each.name: purses.room(draft, each, most, self.caps) for each in self.people}
-        rooms = {name: rooms.get(name, most) for name in self.owed}
+        count = sum(each.qty for each in coins)
+        endless = dict.fromkeys(self.owed, maxima.FIGURE**2)
+        measured = self.people if carried else []
+        rooms = endless | {each.name: purses.room(draft, each, 2 * count, self.caps) for each in measured}
 
-        surplus, lying = self._cheapest(lying, most - sum(rooms.values()))
-        odd, _ = self._go_round(surplus, dict.fromkeys(rooms, most), None)
+        surplus, lying = self._cheapest(lying, count - sum(rooms.values()))
+        odd, _ = self._go_round(surplus, endless, set())
         left, dealt = self._go_round([*carried, *lying, *odd], rooms, set(carried))
         for stack in left:
             stack.take(stack.qty)
@@ -77,7 +79,7 @@ class Deal:
         return cheapest, others
 
     def _go_round(
-        self, coins: list[Stack], rooms: Mapping[str, int], carried: set[Stack] | None
+        self, coins: list[Stack], rooms: Mapping[str, int], carried: set[Stack]
     ) -> tuple[list[Stack], list[Stack]]:
         """Those with least room choose first. Returns the coins not dealt, and those dealt of `carried`."""
         dealt, parts = [], total(each.due for each in self.sharers)
@@ -85,7 +87,8 @@ class Deal:
         for sharer in sorted(paid, key=lambda each: Fraction(rooms[each.holder.name], each.due)):
             name, stock = sharer.holder.name, purses.counts_of(coins)
             wanted = self._part(stock, Fraction(sharer.due, parts), self.owed[name])
-            self._trade_up(wanted, stock, rooms[name])
+            change, _ = self.coinage.counted_out(self.owed[name] - self.coinage.worth(wanted))
+            self._trade_up(wanted, stock, rooms[name] - sum(change.values()))
             self.owed[name] -= self.coinage.worth(wanted)
             parts -= sharer.due
             for stack in list(coins):
@@ -93,7 +96,7 @@ class Deal:
                     wanted[stack.entry.item] -= qty
                     share = self._hand_over(stack.apart(qty), sharer.holder)
                     coins = [each for each in coins if each is not share]
-                    dealt += [share] if carried and stack in carried else []
+                    dealt += [share] if stack in carried else []
         return coins, dealt
 
     def _part(self, stock: Counter[str], part: Fraction, owed: Amount) -> Counter[str]:

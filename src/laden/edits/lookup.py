@@ -178,9 +178,10 @@ class Lookup:
         is_every = reference.every or (qty is None and self._means_all(reference.name, stacks[0].entry.item))
         if qty is None and not (whole or is_every):
             qty = 1
+        picked = self.counted(stacks, qty)
         if len(stacks) > 1 and not (is_every or self._are_alike(stacks, qty)):
             raise self._ambiguous(stacks)
-        return self.counted(stacks, qty)
+        return picked
 
     def _means_all(self, name: str, item: str) -> bool:
         """A plural does, and so does a coin. `boots` is one pair of boots, and `caltrops` one bag."""

@@ -57,7 +57,7 @@ class Divide(Edit, frozen=True):
             draft.said.append(f"Left to sell or hand out: {draft.labels(things, with_contents=False)}.")
 
     def _shares(self, draft: Draft) -> dict[str, Amount]:
-        """By the holder's name. None of them is 0."""
+        """By the holder's name, in the party's order. None of them is 0."""
         rules, party = draft.rules, draft.party
         if not rules.coins:
             raise BadInput(f"{rules.file.name} has no coins to split.")
@@ -70,7 +70,7 @@ class Divide(Edit, frozen=True):
         shares = {name: _share(draft, party.holder(name), part) for name, part in named.items()}
         if not any(shares.values()) or min(shares.values()) < 0:
             raise BadInput("A share is 0 or more, and someone must have one.")
-        return {name: part for name, part in shares.items() if part}
+        return {each.name: shares[each.name] for each in party.holders if shares.get(each.name)}
 
     def _caps(self, draft: Draft) -> dict[str, int]:
         report = draft.report()

@@ -74,9 +74,8 @@ class Loot(BaseQuestion, frozen=True):
         by_pace = []
         for number, pace in enumerate(paces):
             with suppress(Refused):  # no plan in the time: the tiers' rows still stand
-                by_pace.append(
-                    replace(self, pace=str(pace)).plan(report, budget.part(1 / (len(paces) - number)))
-                )
+                plan = replace(self, pace=str(pace)).plan(report, budget.part(1 / (len(paces) - number)))
+                by_pace += [plan] if plan.speed >= pace else []
         return Options(tuple(by_tier), tuple(by_pace))
 
     def _telling_paces(self, report: Report) -> list[Amount]:
@@ -84,9 +83,10 @@ class Loot(BaseQuestion, frozen=True):
         highest = allowances.tops(report, None)
         ranks = range(1 + max(highest.values(), default=0))
         by_tier = [{name: min(top, rank) for name, top in highest.items()} for rank in ranks]
-        return [
-            each for each in allowances.paces(report) if allowances.tops(report, None, each) not in by_tier
-        ]
+        paces, now = allowances.paces(report), report.pace
+        if now and now.movement and not (self.repack or self.ditch):  # taking more makes nobody quicker
+            paces = [each for each in paces if each <= now.movement]
+        return [each for each in paces if allowances.tops(report, None, each) not in by_tier]
 
     def _told(self, report: Report, source: str) -> dict[Path, tuple[int, int]]:
         """What is said of a container holds for its contents, unless they are named themselves."""
