@@ -39,7 +39,7 @@ from laden.views.wording import explanation
 if TYPE_CHECKING:
     from laden.exchange.sources import Source
     from laden.planner.plans import Options, Plan
-    from laden.planner.questions import Question
+    from laden.planner.questions.base import BaseQuestion
 
 Figure = Amount | float | str
 """A number, or text such as `"1/3"`, `"2 kg"` or `"5 sp"`. A float means the decimal that it prints as."""
@@ -352,11 +352,11 @@ class Table:
 
     # Planning. A plan only proposes; `carry_out` makes it so.
 
-    def plan(self, question: "Question", seconds: float | Budget = 5) -> "Plan":
+    def plan(self, question: "BaseQuestion", seconds: float | Budget = 5) -> "Plan":
         """Answer a question: `Balance`, `Loot`, `Lighten`, `Rescue`, `Lift` or `Split`."""
         return question.plan(self.show(), _budget(seconds))
 
-    def ask(self, question: "Question", seconds: float | Budget = 5) -> "Plan | Options":
+    def ask(self, question: "BaseQuestion", seconds: float | Budget = 5) -> "Plan | Options":
         """As `plan`; but `Loot` with no tier or pace is answered with a plan for each."""
         return question.answer(self.show(), _budget(seconds))
 
@@ -364,7 +364,7 @@ class Table:
         self, *, source: str = GROUND, ditch: bool = False, repack: bool = False, seconds: float | Budget = 5
     ) -> "list[Plan]":
         """A loot plan for each tier, the lightest first."""
-        from laden.planner.questions import Loot
+        from laden.planner.questions.loot import Loot
 
         return Loot(None, source, ditch, repack).options(self.show(), _budget(seconds))
 

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from laden import shipped_games
-from laden.cli.main import COMMANDS
+from laden.cli.main import laden as command
 
-NAMES = [name for _, names in COMMANDS.values() for name in names.split()]
+NAMES = command.list_commands(None)
 
 
 def test_show_json_has_the_documented_shape(laden):

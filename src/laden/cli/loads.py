@@ -82,8 +82,8 @@ def share(
     if any("=" in name for name in names):
         report_change(table.share(item, pairs(names, "NAME=SHARE"), source=source), as_json, dry_run)
     else:
-        from laden.cli.plans import answer
-        from laden.planner.questions import Lift
+        from laden.cli.answers import answer
+        from laden.planner.questions.lift import Lift
 
         answer(table, Lift(item, names, source, up_to), as_json, apply, dry_run)
 

@@ -8,18 +8,21 @@ import click
 from laden.cli.terminal import complain
 from laden.model.errors import LadenError, hint, quoted
 
-# By module, so that a command imports only its own; the headings are those of --help.
-COMMANDS = {
-    "reports": ("Look", "show explain save"),
-    "party": ("The party", "new join leave rename set modify place unit spend next-turn"),
-    "things": ("Things", "add remove give drop unload reclaim wear stow pin unpin mark"),
-    "money": ("Money and meals", "pay buy sell exchange worth camp"),
-    "loads": ("Heavy loads", "carry put-down share hitch unhitch"),
-    "plans": ("Plans", "plan split"),
-    "page": ("The table page", "serve"),
-    "files": ("Other tools", "import export"),
-    "history": ("History", "undo redo log"),
-    "games": ("Games", "rules items"),
+# Under the headings of --help, by module, so that a command imports only its own.
+_HELP = {
+    "Look": {"reports": "show explain save"},
+    "The party": {"party": "new join leave rename set modify place unit spend next-turn"},
+    "Things": {"things": "add remove give drop unload reclaim wear stow pin unpin mark"},
+    "Money and meals": {"money": "pay buy sell exchange worth camp", "shares": "split"},
+    "Heavy loads": {"loads": "carry put-down share hitch unhitch"},
+    "Plans": {"plans": "plan"},
+    "The table page": {"page": "serve"},
+    "Other tools": {"files": "import export"},
+    "History": {"history": "undo redo log"},
+    "Games": {"games": "rules items"},
+}
+_MODULES = {
+    name: module for each in _HELP.values() for module, names in each.items() for name in names.split()
 }
 _OTHER_WORDS = {
     "remove": "use drink eat light burn shoot consume lose delete",
@@ -34,16 +37,13 @@ _OTHER_WORDS = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for _, names in COMMANDS.values() for name in names.split()]
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, (_, names) in COMMANDS.items():
-            if cmd_name in names.split():
-                found = vars(import_module(f"laden.cli.{module}")).values()
-                return next(
-                    each for each in found if isinstance(each, click.Command) and each.name == cmd_name
-                )
-        return None
+        if cmd_name not in _MODULES:
+            return None
+        found = vars(import_module(f"laden.cli.{_MODULES[cmd_name]}")).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -55,8 +55,8 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in COMMANDS.values():
-            commands = {name: self.get_command(ctx, name) for name in names.split()}
+        for heading, modules in _HELP.items():
+            commands = {name: self.get_command(ctx, name) for name in " ".join(modules.values()).split()}
             with formatter.section(heading):
                 formatter.write_dl(
                     [(f"{name:9}", each.get_short_help_str(64)) for name, each in commands.items() if each]

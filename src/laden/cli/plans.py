@@ -1,149 +1,18 @@
 """Commands that ask the planner."""
 
-import functools
-import shlex
-import signal
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from laden.cli.drawings import draw_change, draw_standings, draw_table
+from laden.cli.answers import asking
 from laden.cli.options import (
-    dry_run_option,
-    file_option,
-    json_option,
-    open_table,
-    pairs,
     source_option,
     up_to_option,
     who,
 )
-from laden.cli.terminal import say, say_json, wrapped
-from laden.model.errors import BadInput, listed
-from laden.planner.budget import Budget
-from laden.planner.plans import Options, Plan
-from laden.planner.questions import Balance, Lighten, Loot, Question, Rescue, Split
-from laden.table import Table
-from laden.views.wording import pace_text
+from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue
 
 _pace_option = click.option("--pace", metavar="N", help="The slowest speed allowed.")
-
-
-@contextmanager
-def _thinking(seconds: float) -> Iterator[Budget]:
-    """A budget that Ctrl-C ends early, with a line of progress once a second has passed."""
-    budget, done, start = Budget(seconds), threading.Event(), time.monotonic()
-    wipe = "\r\x1b[K" if sys.stderr.isatty() else ""
-
-    def show_progress() -> None:
-        while not done.wait(1):
-            line = f"{time.monotonic() - start:.0f} s: {budget.progress}. Ctrl-C takes the best so far."
-            click.echo(wipe + line, nl=not wipe, err=True)
-        click.echo(wipe, nl=False, err=True)
-
-    previous = signal.signal(signal.SIGINT, lambda *_: budget.stop())
-    (ticker := threading.Thread(target=show_progress, daemon=True)).start()
-    try:
-        yield budget
-    finally:
-        done.set()
-        ticker.join()
-        signal.signal(signal.SIGINT, previous)
-
-
-def answer(
-    table: Table, question: Question, as_json: bool, apply: bool, dry_run: bool, seconds: float = 5
-) -> None:
-    with _thinking(seconds) as budget:
-        found = table.ask(question, budget)
-    if apply and isinstance(found, Options) and len(found.choices) == 1:
-        found = found.choices[0]
-    if isinstance(found, Options):
-        if apply:
-            raise BadInput(
-                "Say which row to carry out, with --up-to or --pace. Without --apply, this lists the rows."
-            )
-        return say_json(found.view()) if as_json else say(*_draw_options(found))
-    if applied := apply and bool(found.edits):
-        table.carry_out(found)
-    if as_json:
-        say_json(found.view() | {"applied": applied and not dry_run})
-    else:
-        ending = (
-            "Done; laden undo takes it back." if applied and not dry_run else "Add --apply to carry this out."
-        )
-        say(*_draw_plan(found), *([ending] if found.edits else []))
-        if applied and not dry_run and found.left and not found.speaks_for_itself:
-            place = shlex.quote(found.left[0].source)
-            say(*wrapped(f"To leave the rest behind for good: laden remove {place} all", dim=True))
-    if found.status == "impossible":
-        raise click.exceptions.Exit(1)
-    return None
-
-
-def _draw_plan(plan: Plan) -> Iterator[str]:
-    yield from wrapped(plan.title, bold=True)
-    if plan.speaks_for_itself:
-        yield from draw_change(plan.change)
-        return
-    for name, step in plan.steps.items():
-        yield from wrapped(f"{name}: {step}", 2, 2)
-    if plan.left:
-        yield from wrapped(f"Stays behind: {plan.left_text}", 2, 2)
-    if plan.edits:
-        yield from wrapped(f"Afterwards, the pace is {pace_text(plan.after)}", 0, 2)
-        yield from draw_standings(plan.change)
-    yield from wrapped(plan.verdict, fg={"best": "green", "good": "yellow", "impossible": "red"}[plan.status])
-    yield from _draw_notes(plan)
-
-
-def _draw_notes(plan: Plan) -> Iterator[str]:
-    how = "To price a thing: laden mark WHO ITEM --value N. To bring it: --take ITEM."
-    hints = [how] if plan.unpriced and plan.tier else []
-    hints += [f"For that plan, add --pace {plan.quicker}."] if plan.quicker else []
-    for note in (*plan.notes, *hints):
-        yield from wrapped(note, 0, 2, dim=True)
-
-
-def _draw_options(found: Options) -> Iterator[str]:
-    options = found.choices
-    rules = options[0].after.rules
-    rows = [("Up to", "Carried", "Left", "Pace")]
-    for plan in options:
-        if plan.status == "impossible":
-            rows.append((plan.limit, "-", "-", f"{rules.weight_text(plan.excess)} too much"))
-        else:
-            pace = pace_text(plan.after, who=False) + (" (not proven best)" if plan.status == "good" else "")
-            rows.append((plan.limit, rules.value_text(plan.value_carried), plan.left_figure, pace))
-    yield from draw_table(rows, range(1, 3))
-    for plan in options[:-1]:
-        if plan.stuck and plan.limit == plan.tier:
-            yield from wrapped(f"Past {plan.tier} already: {listed(plan.stuck)}.", 0, 2, dim=True)
-    # What holds at the heaviest tier holds at all of them.
-    yield from _draw_notes(options[-1])
-    if options[-1].status != "impossible":
-        by_pace = any(plan.limit != plan.tier for plan in options)
-        yield "For a row's moves: laden plan loot --up-to TIER" + (", or --pace N" if by_pace else "")
-
-
-def _asking(command: Callable[..., Question]) -> Callable[..., None]:
-    @click.option("--apply", is_flag=True, help="Carry the plan out, as one edit.")
-    @click.option(
-        "--seconds", type=click.FloatRange(0, 3600), default=5, show_default=True, help="The time limit."
-    )
-    @file_option
-    @json_option
-    @dry_run_option
-    @functools.wraps(command)
-    def run(apply: bool, seconds: float, file: str, as_json: bool, dry_run: bool, **arguments: Any) -> None:
-        answer(open_table(file, dry_run=dry_run), command(**arguments), as_json, apply, dry_run, seconds)
-
-    return run
 
 
 @click.group()
@@ -164,7 +33,7 @@ def plan(ctx: click.Context, file: str | None) -> None:
 @click.option("--from", "source", metavar="PLACE", help="Also take all that lies there.")
 @up_to_option
 @_pace_option
-@_asking
+@asking
 def balance(source: str | None, up_to: str | None, pace: str | None) -> Question:
     """Spread the load. Everyone keeps their kit.
 
@@ -183,7 +52,7 @@ def balance(source: str | None, up_to: str | None, pace: str | None) -> Question
 @click.option("--ditch", is_flag=True, help="As --repack, and they may be left for better; never supplies.")
 @click.option("--take", multiple=True, metavar="ITEM", help="This must come.")
 @click.option("--leave", multiple=True, metavar="ITEM", help="This must not.")
-@_asking
+@asking
 def loot(**asked: Any) -> Question:
     """Take the most treasure. With no tier, compare them all.
 
@@ -198,7 +67,7 @@ def loot(**asked: Any) -> Question:
 @plan.command()
 @who()
 @click.option("--to", metavar="TIER", help="The tier to reach; default one lighter.")
-@_asking
+@asking
 def lighten(who: str, to: str | None) -> Question:
     """Get someone down a tier, losing as little as can be.
 
@@ -213,7 +82,7 @@ def lighten(who: str, to: str | None) -> Question:
 @click.option("--by", metavar="WHO", help="Who must carry them.")
 @up_to_option
 @click.option("--body", metavar="W", help="What they weigh without gear, if the game does not say.")
-@_asking
+@asking
 def rescue(whom: str, by: str | None, up_to: str | None, body: str | None) -> Question:
     """Find who carries the fallen, and what is left behind.
 
@@ -222,20 +91,3 @@ def rescue(whom: str, by: str | None, up_to: str | None, body: str | None) -> Qu
       laden plan rescue Madros --by Pyros --apply
     """
     return Rescue(whom, by, up_to, body)
-
-
-@click.command()
-@who("names", nargs=-1, metavar="[NAME[=SHARES]]...")
-@click.option("--from", "source", metavar="PLACE", help="Only the coins that lie there.")
-@up_to_option
-@_asking
-def split(names: tuple[str, ...], source: str | None, up_to: str | None) -> Question:
-    """Divide the party's coins into shares.
-
-    \b
-      laden split
-      laden split Chiron=0.5
-      laden split Pyros=2 Madros=2 Chiron=1 --apply
-    """
-    shares = pairs((name for name in names if "=" in name), "NAME=SHARES")
-    return Split(tuple(name for name in names if "=" not in name), source, up_to, dict(shares))

@@ -3,11 +3,12 @@
 import math
 from typing import TYPE_CHECKING
 
+from laden.model.errors import Refused
 from laden.planner import disturbance
 from laden.planner.budget import Budget
 from laden.planner.fast import attempts
 from laden.planner.fast.relaxation import Relaxation
-from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER
+from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER, Terms
 from laden.planner.loads import Loads, Score
 from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
@@ -18,6 +19,15 @@ if TYPE_CHECKING:
 
 _MOST_VARIABLES = 60_000
 _TIDYING_NODES = 50  # a count and not a time, so that the same question gets the same plan
+
+
+def searched(terms: Terms, budget: Budget) -> "Search":
+    """A finished search, which has left some of the time for replaying its plan."""
+    if not terms.report.carriers:
+        raise Refused("Nobody is in the party yet.")
+    before, problem = budget.left, Problem(terms)
+    # Replaying the plan takes a few times as long as reading the party did.
+    return Search(problem, budget.part(1, less=min(budget.left / 2, 4 * (before - budget.left)))).run()
 
 
 class Search:

@@ -7,7 +7,7 @@ import msgspec
 from laden.model.decoder import decode
 from laden.model.errors import BadInput
 from laden.model.party import Record
-from laden.planner.questions import Question
+from laden.planner.questions.kinds import Question
 from laden.store.keeper import stamp
 from laden.table import Table
 from laden.views import wording

@@ -19,7 +19,7 @@ from laden.model.amounts import Amount
 from laden.model.errors import BadInput, LadenError, Refused, quoted
 from laden.model.party import GROUND, Carrier
 from laden.planner.budget import Budget
-from laden.planner.questions import Lift
+from laden.planner.questions.kinds import Lift
 from laden.reader.likeness import Names
 from laden.reader.references import unfinished
 from laden.rules import owners, packs

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from laden.model.errors import BadInput, Refused
 from laden.model.party import GROUND
 from laden.planner.plans import Options, Plan
-from laden.planner.questions import Balance, Lighten, Loot, Question, Rescue, Split
+from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue, Split
 from laden.web.visits import Visit
 
 

@@ -1,12 +1,1 @@
-"""The questions. In JSON, each is an object whose `ask` is the class's name in lower case."""
-
-from laden.planner.questions.balance import Balance
-from laden.planner.questions.lift import Lift
-from laden.planner.questions.lighten import Lighten
-from laden.planner.questions.loot import Loot
-from laden.planner.questions.rescue import Rescue
-from laden.planner.questions.split import Split
-
-__all__ = ["Balance", "Lift", "Lighten", "Loot", "Question", "Rescue", "Split"]
-
-Question = Balance | Loot | Lighten | Rescue | Lift | Split
+"""The questions, one to a file. In JSON, each is an object whose `ask` is its name in lower case."""

@@ -9,8 +9,9 @@ from laden.planner import goals
 from laden.planner.budget import Budget
 from laden.planner.goals import Closeness, Terms
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Speed, Tier, ceilings, everyone, searched, source_named
+from laden.planner.questions.base import BaseQuestion, Speed, Tier, ceilings, everyone, source_named
 from laden.planner.replay import plan_from
+from laden.planner.search import searched
 from laden.views.wording import pace_text
 
 

@@ -3,13 +3,10 @@
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import amount
-from laden.model.errors import BadInput, Refused
+from laden.model.errors import BadInput
 from laden.model.party import Record
 from laden.planner.budget import Budget
-from laden.planner.goals import Terms
 from laden.planner.plans import Options, Plan
-from laden.planner.problem import Problem
-from laden.planner.search import Search
 
 Tier = str | int | None
 Speed = str | int | float | None
@@ -25,15 +22,6 @@ class BaseQuestion(Record, frozen=True, tag_field="ask", tag=str.lower):
     def answer(self, report: Report, budget: Budget) -> Plan | Options:
         """A plan; or, where the question leaves a choice to the table, one for each way to choose."""
         return self.plan(report, budget)
-
-
-def searched(terms: Terms, budget: Budget) -> Search:
-    """A finished search, which has left some of the time for replaying its plan."""
-    if not terms.report.carriers:
-        raise Refused("Nobody is in the party yet.")
-    before, problem = budget.left, Problem(terms)
-    # Replaying the plan takes a few times as long as reading the party did.
-    return Search(problem, budget.part(1, less=min(budget.left / 2, 4 * (before - budget.left)))).run()
 
 
 def ceilings(report: Report, up_to: Tier, pace: Speed) -> dict[str, int]:

@@ -9,8 +9,9 @@ from laden.planner import goals
 from laden.planner.budget import Budget
 from laden.planner.goals import Closeness, Terms
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Tier, everyone, searched
+from laden.planner.questions.base import BaseQuestion, Tier, everyone
 from laden.planner.replay import plan_from
+from laden.planner.search import searched
 
 
 class Lighten(BaseQuestion, frozen=True):
