@@ -12,7 +12,7 @@ from laden.model.errors import BadInput, LadenError, Refused
 from laden.model.party import GROUND, PARTY
 from laden.store.keeper import stamp
 from laden.store.party_file import FileKeeper
-from laden.web import dialogs, plans, uploads
+from laden.web import dialogs, uploads
 from laden.web.visits import Visit
 
 
@@ -130,7 +130,7 @@ _EDITS: dict[str, Callable[[Visit], Change]] = {
     "camp": lambda v: v.table.camp(v.number("days") or 1),
     "rename": lambda v: v.table.rename(v["who"], v["name"]),
     "import": uploads.land,
-    "plan": lambda v: v.table.carry_out(plans.recall(v)),
+    "plan": lambda v: v.table.carry_out(v.venue.proposals.recall(v["plan"])),
 }
 
 

@@ -1,9 +1,8 @@
-"""The planner's questions, asked from the page. A plan is kept here until someone applies it."""
+"""The planner's questions, asked from the page."""
 
-import secrets
 from collections.abc import Callable
 
-from laden.model.errors import BadInput, Refused
+from laden.model.errors import BadInput
 from laden.model.party import GROUND
 from laden.planner.plans import Options, Plan
 from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue, Split
@@ -11,15 +10,7 @@ from laden.web.visits import Visit
 
 
 def _propose(visit: Visit, plan: Plan) -> tuple[str, Plan]:
-    visit.venue.proposals.append(proposal := (secrets.token_hex(8), plan))
-    return proposal
-
-
-def recall(visit: Visit) -> Plan:
-    proposals: dict[str, Plan] = dict(visit.venue.proposals.copy())
-    if visit["plan"] not in proposals:
-        raise Refused("That plan is too old. Ask again.")
-    return proposals[visit["plan"]]
+    return visit.venue.proposals.keep(plan, visit.report.party), plan
 
 
 def loot(visit: Visit) -> str:

@@ -1,9 +1,8 @@
 """One request and its answer, as the page's functions see them: no socket, thread or server type is here."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from laden.edits.edit import Pick
 from laden.engine.report import Report
@@ -14,12 +13,9 @@ from laden.store.snapshot import Snapshot
 from laden.table import Table
 from laden.web.board import render
 from laden.web.links import Tokens
-
-if TYPE_CHECKING:
-    from laden.planner.plans import Plan
+from laden.web.proposals import Proposals
 
 _NAME_LENGTH = 100
-_PROPOSALS = 40
 
 
 class Paused(LadenError):
@@ -40,7 +36,7 @@ class Venue:
 
     def __init__(self, table: Table, tokens: Tokens, addresses: Sequence[str] = ()) -> None:
         self.table, self.tokens, self.addresses = table, tokens, addresses
-        self.proposals: deque[tuple[str, Plan]] = deque(maxlen=_PROPOSALS)
+        self.proposals = Proposals()
 
 
 class Visit:
