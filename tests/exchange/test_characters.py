@@ -2,11 +2,12 @@ import json
 from fractions import Fraction
 
 import pytest
+from damage import check_survives, damaged
 from hypothesis import given
 from hypothesis import strategies as st
 from parties import held
 
-from laden import BadInput, LadenError, Source, Table
+from laden import BadInput, Source, Table
 
 
 def imported(game, data, **options):
@@ -226,13 +227,6 @@ def test_import_starts_a_party_for_the_right_game_unless_it_fails(laden, folder)
     assert Table.open().party.rules == "dnd5e-2024"
 
 
-def _places(data):
-    for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-        yield data, key
-        if isinstance(value, dict | list):
-            yield from _places(value)
-
-
 @given(
     st.data(),
     st.sampled_from(
@@ -240,35 +234,7 @@ def _places(data):
     ),
 )
 def test_any_damage_to_a_sheet_gives_a_character_or_our_error(data, sample):
-    damaged = json.loads(json.dumps(sample[1]))
-    junk = st.sampled_from(
-        [
-            None,
-            -1,
-            0,
-            0.3,
-            1e300,
-            10**12,
-            float("nan"),
-            True,
-            "",
-            "x",
-            "x0",
-            "1/7",
-            "\ud800",
-            [],
-            [0],
-            {},
-            {"value": []},
-        ]
-    )
-    for _ in range(3):
-        parent, key = data.draw(st.sampled_from(list(_places(damaged))))
-        parent[key] = json.loads(json.dumps(data.draw(junk)))
-    try:
-        assert imported(sample[0], damaged).said
-    except LadenError as error:
-        assert str(error)
+    check_survives(lambda file: imported(sample[0], file), damaged(data, sample[1]))
 
 
 def test_half_an_emoji_in_a_name_is_replaced():

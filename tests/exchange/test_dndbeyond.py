@@ -2,12 +2,13 @@ import json
 from fractions import Fraction
 
 import pytest
-from damage import places
+from damage import check_survives, damaged
 from hypothesis import given
 from hypothesis import strategies as st
 
-from laden import BadInput, LadenError, Source, Table
+from laden import BadInput, Source, Table
 from laden.exchange.characters import FORMATS, dndbeyond
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 
 
@@ -141,7 +142,7 @@ def test_containers_bundles_coins_and_custom_items():
 
 
 def test_a_party_that_plays_in_kilograms():
-    (sheet,) = dndbeyond.read(PACKED, Names(Table.new("dnd5e").rules.in_unit("kg")))
+    (sheet,) = dndbeyond.FORMAT.read(PACKED, Names(Table.new("dnd5e").rules.in_unit("kg")), Doubts({}))
     satchel = sheet.things[1]
     assert (sheet.traits["body"], satchel.weight, satchel.capacity) == (75, Fraction(1, 2), 50)
 
@@ -204,12 +205,4 @@ def test_a_character_needs_a_strength():
 
 @given(st.data())
 def test_any_damage_gives_a_character_or_our_error(data):
-    damaged = json.loads(json.dumps(PACKED))
-    for _ in range(3):
-        parent, key = data.draw(st.sampled_from(list(places(damaged))))
-        junk = st.sampled_from(["null", "-1", "0.3", "1e12", "NaN", "true", '""', '"\\ud800"', "[0]", "{}"])
-        parent[key] = json.loads(data.draw(junk))
-    try:
-        assert imported(damaged).said
-    except LadenError as error:
-        assert str(error)
+    check_survives(imported, damaged(data, PACKED))

@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from damage import places
+from damage import check_survives, damaged
 from hypothesis import given
 from hypothesis import strategies as st
 
-from laden import LadenError, Source, Table
+from laden import Source, Table
 from laden.exchange.characters import foundry_dnd5e
 
 STR, WALK = "system.abilities.str.value", "system.attributes.movement.walk"
@@ -206,7 +206,7 @@ def test_an_actor_may_be_wrapped():
 def test_pathfinder_actors_are_not_ours():
     bare = {"system": {"details": {}}, "items": [item("Rope", bulk={"value": 1})]}
     stamped = bare | {"items": [], "_stats": {"systemId": "pf2e"}}
-    assert not any(map(foundry_dnd5e.recognises, (bare, stamped, {"actor": stamped})))
+    assert not any(map(foundry_dnd5e.FORMAT.recognises, (bare, stamped, {"actor": stamped})))
 
 
 @given(st.data())
@@ -219,29 +219,7 @@ def test_any_damage_gives_a_character_or_our_error(data):
     whole = actor(
         monk, plate(boon, enchantment(*LIGHTER)), effects=[effect((STR, "override", 12))], bonus="5"
     )
-    damaged = json.loads(json.dumps(whole))
-    junk = [
-        None,
-        -1,
-        0,
-        0.3,
-        1e300,
-        10**12,
-        float("nan"),
-        True,
-        "",
-        "x",
-        "1/0",
-        "1/7",
-        "\ud800",
-        [],
-        [[]],
-        {},
-    ]
-    for _ in range(3):
-        parent, key = data.draw(st.sampled_from(list(places(damaged))))
-        parent[key] = json.loads(json.dumps(data.draw(st.sampled_from(junk))))
-    try:
-        assert imported(damaged)[1]
-    except LadenError as error:
-        assert str(error)
+    check_survives(
+        lambda file: Table.new("dnd5e-variant").import_files(Source("a.json", json.dumps(file).encode())),
+        damaged(data, whole),
+    )

@@ -83,6 +83,8 @@ def test_limits(data, limit):
         ([item("Arrows", "ammo", 0.1, quantity=29, price={"per": 10})], "0.2"),
         ([item("Flechas", "ammo", 0.1, slug="arrows", quantity=29, price={"per": 10})], "0.2"),
         ([item("Rounds", "ammo", 0.1, quantity=30, price={"per": 10})], "0.3"),
+        ([item("Rounds", "ammo", 0.1, quantity=29, price={"per": 10})], "0.2"),
+        ([item("Slugs", "ammo", 0.1, quantity=14, price={"per": 5})], "0.2"),
         ([item("Or", "treasure", 1, quantity=2500, category="coin", price={"value": {"gp": 1}})], "2"),
         ([item("Bastard Sword", "weapon", 1, size="lg")], "2"),
         ([item("Odd Suit", "armor", 2, carry="stowed")], "3"),

@@ -3,8 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from laden import BadInput, Source, Table
+from laden import BadInput, Source, Table, Unclear
 from laden.exchange.characters.pathbuilder import FORMAT
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 
 
@@ -14,12 +15,12 @@ def character(score=10, speed_bonus=0, **more):
     return {"success": True, "build": build | {"attributes": attributes} | more}
 
 
-def imported(data):
-    return Table.new("pathfinder-2e").import_files(Source("ann.json", json.dumps(data).encode()))
+def imported(data, **options):
+    return Table.new("pathfinder-2e").import_files(Source("ann.json", json.dumps(data).encode()), **options)
 
 
 def sheet(data):
-    return FORMAT.read(data, Names(Table.new("pathfinder-2e").show().rules))[0]
+    return FORMAT.read(data, Names(Table.new("pathfinder-2e").show().rules), Doubts({}))[0]
 
 
 def bag(name, **flags):
@@ -88,6 +89,45 @@ def test_what_an_item_grants_goes_with_it():
     ann = imported(data).after["Ann"]
     assert (ann.carrier.traits["strength"], ann.carrier.traits["movement"]) == (1, 30)
     assert (ann.limits[0], ann.effects["movement"]) == (9, 35)
+
+
+def test_one_thing_may_give_both_speed_and_strength():
+    data = character(18, 5, equipment=[["Sandals of the Stag", 1]])
+    data["build"]["abilities"]["breakdown"] = {"classBoosts": ["Str"]}
+    ann = imported(data).after["Ann"]
+    assert ann.carrier.traits == {"strength": 1, "movement": 25}
+    assert (ann.limits[0], ann.effects["movement"]) == (9, 30)
+
+
+SKATES = {"equipment": [["Zoom Skates", 1]]}
+
+
+@pytest.mark.parametrize(
+    ("bonus", "more", "answers", "own"),
+    [
+        (5, SKATES, {"choice.speed of Ann": "own"}, 30),
+        (5, SKATES, {"choice.speed of Ann": "Zoom Skates"}, 25),
+        (15, SKATES, {"choice.speed of Ann": "zoom", "count.feet from Zoom Skates": "10"}, 30),
+        (-5, {"armor": [PLATE | {"name": "Carapax"}]}, {"choice.speed of Ann": "Carapax"}, 25),
+    ],
+)
+def test_speed_that_an_unlisted_thing_may_give_is_asked_about(bonus, more, answers, own):
+    with pytest.raises(Unclear, match="Is that their own"):
+        imported(character(10, bonus, **more), weight=0)
+    ann = imported(character(10, bonus, **more), weight=0, answers=answers).after["Ann"]
+    assert (ann.carrier.traits["movement"], ann.effects["movement"]) == (own, 25 + bonus)
+
+
+def test_bulk_is_asked_for_a_thing_whose_sort_varies():
+    with pytest.raises(Unclear) as raised:
+        imported(character(weapons=[{"name": "Scorpion Whip"}], equipment=[["Wand of Sparks", 1]]))
+    assert [each.key for each in raised.value.queries] == ["weight.Scorpion Whip"]
+
+
+def test_unburdened_iron_ignores_armour_and_five_feet_of_being_encumbered():
+    data = character(armor=[PLATE], equipment=[["Chain", 2]], feats=[["Unburdened Iron"]])
+    ann = imported(data).after["Ann"]
+    assert (ann.tier, ann.effects["movement"]) == ("encumbered", 20)
 
 
 def test_a_container_in_a_container():

@@ -1,11 +1,13 @@
 import json
 
 import pytest
+from damage import check_survives, damaged
 from hypothesis import given
 from hypothesis import strategies as st
 
-from laden import BadInput, LadenError, Source, Table
+from laden import BadInput, Source, Table, Unclear
 from laden.exchange.characters import FORMATS, roll20
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 
 
@@ -50,7 +52,7 @@ def test_things_and_coins_come_to_the_sheets_total():
 
 
 def test_a_party_that_plays_in_kilograms():
-    (sheet,) = roll20.read(PACKED, Names(Table.new("dnd5e").rules.in_unit("kg")))
+    (sheet,) = roll20.FORMAT.read(PACKED, Names(Table.new("dnd5e").rules.in_unit("kg")), Doubts({}))
     assert (sheet.stored["load"], sheet.traits["body"], sheet.things[2].weight) == (6, 75, 1)
 
 
@@ -98,7 +100,7 @@ def test_speed_in_heavy_armour(data, speed):
         (character(item("Bedroll")), "no weight to Bedroll"),
         (character(item("Rock", "heavy")), "is no number"),
         (character(item("Balloon", -5)), "less than nothing"),
-        (character(item("Hempen rope", 10, 50)), "Is that its length?"),
+        (character(gp="lots"), "is no count of coins"),
         (character(item("Skates", itemmodifiers="Speed +10")), "Speed +10"),
         (character(carrying_capacity_mod="double"), "double"),
     ],
@@ -116,14 +118,20 @@ def test_another_games_sheet_is_refused():
         imported({"name": "Ann", "attribs": [{"name": "strength", "current": 60}]})
 
 
+@pytest.mark.parametrize("store", [{"integrants": {"integrants": {}}}, '{"integrants": {}}'])
+def test_the_2024_sheet_is_refused_by_name_though_it_has_old_fields(store):
+    with pytest.raises(BadInput, match="2024 sheet"):
+        imported(character(item("Rock", 4), store=store))
+
+
+@pytest.mark.parametrize(("answer", "load"), [("feet", 20), ("pieces", 1000)])
+def test_a_count_that_may_be_a_length_is_asked_about(answer, load):
+    table, file = Table.new("dnd5e"), source(character(item("Hempen rope", 10, 100)))
+    with pytest.raises(Unclear, match="feet, or pieces"):
+        table.import_files(file)
+    assert table.import_files(file, answers={"choice.Hempen rope": answer}).after["Ann"].load == load
+
+
 @given(st.data())
 def test_any_damage_gives_a_character_or_our_error(data):
-    damaged = json.loads(json.dumps(PACKED))
-    junk = st.sampled_from([None, -1, 0.3, 1e12, float("nan"), True, "", "(", "1/7", "\ud800", [0], {}])
-    for _ in range(3):
-        row = data.draw(st.sampled_from(damaged["attribs"]))
-        row[data.draw(st.sampled_from(["name", "current"]))] = data.draw(junk)
-    try:
-        assert imported(damaged).said
-    except LadenError as error:
-        assert str(error)
+    check_survives(imported, damaged(data, PACKED))

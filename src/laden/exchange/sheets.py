@@ -1,25 +1,36 @@
-"""What every importer gives, and the means they share for reading files that vary."""
+"""What every importer gives, and the means they share for making its things."""
 
-from collections.abc import Callable
-from decimal import Decimal
-from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.model import maxima
-from laden.model.amounts import Amount, amount, exact
+from laden.model.amounts import Amount
 from laden.model.errors import BadInput
-from laden.model.party import Modifier, Thing
+from laden.model.party import Modifier, Record, Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.reader.reading import Reading
 from laden.rules.ruleset import Rules
+from laden.rules.schema import KIT
 
-T = TypeVar("T")
-Json = dict[str, Any]
-SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
-FOUNDRY_SIZES = dict(zip(("tiny", "sm", "med", "lg", "huge", "grg"), SIZES, strict=True))
+_KIT_SORT = re.compile(
+    r"(?i)\b(weapon|ammo|ammunition|focus|holy symbol|tool|toolkit|potion|elixir|scroll|wand|rod|staff)s?\b"
+)
+_FIGURES = ("weight", "value", "capacity", "scale", "free")
+
+
+class Ties(Record, frozen=True):
+    """What an export says of a holder beyond traits and gear. `shares` are of those who bear them."""
+
+    modifiers: tuple[Modifier, ...] = ()
+    spent: tuple[str, ...] = ()
+    carries: tuple[str, ...] = ()
+    pulled_by: tuple[str, ...] = ()
+    shares: dict[str, Amount] = {}
 
 
 class Sheet(Struct):
@@ -33,6 +44,7 @@ class Sheet(Struct):
     """Whether this is from another tool's character sheet."""
     traits: dict[str, Any] = {}
     modifiers: list[Modifier] = []
+    ties: Ties | None = None
     stored: dict[str, Amount] = {}
     """The other tool's own results, by figure, to check ours against."""
     notes: list[str] = []
@@ -46,56 +58,39 @@ class Format(NamedTuple):
     key: str
     """What a rule file lists in `imports`, if its game can take these."""
     title: str
-    recognises: Callable[[Json], bool]
-    game: Callable[[Json], str]
+    recognises: Callable[[dict[str, Any]], bool]
+    game: Callable[[dict[str, Any]], str]
     """The shipped game that a file is for."""
-    read: Callable[[Json, Names], list[Sheet]]
+    read: Callable[[dict[str, Any], Names, Doubts], list[Sheet]]
     """The character's sheet, and then one for each place that their file has things at."""
 
 
-def dig(data: object, path: str, kind: type[T]) -> T:
-    """The `kind` at a dotted path in JSON, or an empty one: versions of a format omit and null freely."""
-    for key in path.split("."):
-        data = data.get(key) if isinstance(data, dict) else None
-    if isinstance(data, str):
-        data = data.encode(errors="replace").decode()  # JSON can hold half of an emoji
-    return data if isinstance(data, kind) else kind()
-
-
-def records(data: object, path: str) -> list[dict[str, Any]]:
-    return [row for row in dig(data, path, list) if isinstance(row, dict)]
-
-
-def number(data: object, path: str, units: dict[str, Amount] | None = None) -> Amount | None:
-    """The figure at a dotted path, whether it was stored as a number or as text."""
-    *tables, key = path.split(".")
-    raw = (dig(data, ".".join(tables), dict) if tables else data if isinstance(data, dict) else {}).get(key)
-    try:
-        return amount(round(raw, 9) if isinstance(raw, float | Decimal) else raw, units)
-    except ValueError:
-        return None
-
-
-def tidy(figure: Amount) -> Amount:
-    """A computed figure, cut to what a party file can hold."""
-    return exact(round(Fraction(max(figure, 0)), 9))
-
-
-def title(text: str, fallback: str) -> str:
-    return " ".join(text.split())[: maxima.NAME_LENGTH - 20].strip() or fallback
-
-
 def check_depth(depth: int) -> None:
+    """Raises BadInput if a thing lies in more containers than a party may have."""
     if depth >= maxima.DEPTH:
         raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
 
 
+def filled(thing: Thing, holds: Sequence[Thing]) -> Iterator[Thing]:
+    """A stack with `holds` in one of it. Only a single thing can hold any, so the others stand apart."""
+    if holds and thing.qty > 1:
+        yield replace(thing, qty=thing.qty - 1, worn=False)
+    yield replace(thing, qty=1, holds=tuple(holds)) if holds else thing
+
+
+def of_sort(rules: Rules, thing: Thing, sort: str) -> Thing:
+    """An unlisted thing is kit if its file calls it a weapon, ammunition, a focus, a tool or the like."""
+    if not _KIT_SORT.search(sort) or rules.find(thing.item) or KIT in rules.facts(thing).tags:
+        return thing
+    return replace(thing, tags=(*thing.tags, KIT))
+
+
 def against_catalogue(rules: Rules, thing: Thing) -> Thing:
     """A listed thing keeps only the figures in which it differs from the catalogue."""
-    name = rules.find(thing.item)
+    name = thing.item if thing.item in rules.items else rules.find(thing.item)
     if (name is None and not thing.like) or (name in rules.coins and thing.holds):
         return thing
-    item = rules.facts(Thing(name or thing.item, like=rules.find(thing.like) or "" if thing.like else ""))
-    keys = ("weight", "value", "capacity", "scale", "free")
-    same: dict[str, Any] = {key: None for key in keys if getattr(thing, key) == getattr(item, key)}
+    like = (rules.find(thing.like) or "") if thing.like else ""
+    item = rules.facts(Thing(name or thing.item, like=like))
+    same: dict[str, Any] = {key: None for key in _FIGURES if getattr(thing, key) == getattr(item, key)}
     return replace(thing, item=name or thing.item, **same)

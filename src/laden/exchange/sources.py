@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from laden.exchange.characters import FORMATS
-from laden.exchange.sheets import Format, Json, Sheet
+from laden.exchange.characters.fields import Json
+from laden.exchange.sheets import Format, Sheet
 from laden.model import maxima
 from laden.model.amounts import Amount
 from laden.model.decoder import read_bytes, within
@@ -88,7 +89,7 @@ class Source:
                     raise BadInput(
                         f"This is a character from {form.title}, and the party plays {rules.file.name}."
                     )
-                return form.read(data, names)
+                return form.read(data, names, doubts)
             is_workbook = self.data.startswith(b"PK\x03\x04")
             sheets = list(
                 self._workbook(names, party, doubts)

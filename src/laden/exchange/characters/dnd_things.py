@@ -1,4 +1,4 @@
-"""Things and coins as D&D's online sheets write them."""
+"""Things as D&D's online sheets write them."""
 
 import math
 import re
@@ -6,11 +6,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from laden.exchange.sheets import (
-    Json,
-    number,
-    tidy,
-)
+from laden.exchange.characters.fields import tidy
 from laden.model.amounts import Amount
 from laden.model.party import Thing
 from laden.reader.likeness import Names
@@ -35,8 +31,3 @@ def stack(thing: Thing, count: Amount, weight: Amount) -> Thing:
     """`count` at `weight` each. Part of a thing counts as one, and the stack weighs the same."""
     qty = math.ceil(count)
     return replace(thing, qty=qty, weight=tidy(Fraction(weight * count) / qty))
-
-
-def coins(purse: Json) -> list[Thing]:
-    counts = {coin: number(purse, coin) or 0 for coin in ("pp", "gp", "ep", "sp", "cp")}
-    return [Thing(coin, math.ceil(count)) for coin, count in counts.items() if count > 0]

@@ -7,22 +7,23 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from laden.exchange.characters.dnd_things import coins, recognised, stack
-from laden.exchange.sheets import (
-    Format,
+from laden.exchange.characters.dnd_things import recognised, stack
+from laden.exchange.characters.fields import (
     Json,
-    Sheet,
-    against_catalogue,
-    check_depth,
     dig,
+    new_sheet,
     number,
     records,
+    thing_name,
     tidy,
     title,
 )
+from laden.exchange.characters.gear import Packed, body, coins, packed
+from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 
 _SIZES = {2: "tiny", 3: "small", 4: "medium", 5: "large", 6: "huge", 7: "gargantuan"}
@@ -45,11 +46,11 @@ def _character(data: Json) -> Json:
     return dig(data, "data", dict) or dig(data, "character", dict) or data
 
 
-def recognises(data: Json) -> bool:
+def _recognises(data: Json) -> bool:
     return {"stats", "bonusStats", "inventory"} <= _character(data).keys()
 
 
-def game(data: Json) -> str:
+def _game(data: Json) -> str:
     character = _character(data)
     choices = [character.get("race"), *(each.get("definition") for each in records(character, "classes"))]
     return "dnd5e-2024" if any(map(_is_of_2024, choices)) else "dnd5e"
@@ -59,7 +60,7 @@ def _is_of_2024(choice: object) -> bool:
     return any(source.get("sourceId") in _BOOKS_OF_2024 for source in records(choice, "sources"))
 
 
-def read(data: Json, names: Names) -> list[Sheet]:
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     # Without the party's own things, or a second import would build on what the first one made.
     return [_Reader(_character(data), Names(names.rules)).read()]
 
@@ -74,18 +75,16 @@ def _kind(grant: Json) -> tuple[str, str]:
 
 def _id(row: Json, key: str = "id") -> str:
     """Ids are numbers in some versions and text in others."""
-    return str(row.get(key))
+    return "" if row.get(key) is None else str(row[key])
 
 
 class _Reader:
     def __init__(self, data: Json, names: Names) -> None:
         self.data, self.names, self.rules = data, names, names.rules
-        self.sheet = Sheet(title(dig(data, "name", str), "Unnamed"), character=True, role="carrier")
-        self.unplaced = dict(enumerate(self.inventory()))
-        self.inside: dict[str, list[int]] = defaultdict(list)
+        self.sheet, self.rows = new_sheet(data), list(self.inventory())
         self.armour = {
             number(row, "definition.armorTypeId") or 1
-            for row in self.unplaced.values()
+            for row in self.rows
             if row.get("equipped") and dig(row, "definition.filterType", str) == "Armor"
         }
         self.override = _strength(data, "overrideStats")
@@ -95,13 +94,8 @@ class _Reader:
 
     def read(self) -> Sheet:
         self.traits()
-        ids = {_id(row) for row in self.unplaced.values() if "id" in row}
-        for index, row in self.unplaced.items():
-            container = _id(row, "containerEntityId")
-            self.inside[container if container in ids else ""].append(index)
-        # Whatever is still unplaced after the top level is in a ring of containers, and goes on top too.
-        for index in [*self.inside.pop("", []), *self.unplaced]:
-            self.sheet.things.extend(list(self.things(index, 0)))
+        for each in packed((row, _id(row), _id(row, "containerEntityId")) for row in self.rows):
+            self.sheet.things.extend(list(self.things(each)))
         self.sheet.things += self.coins(self.data, "currencies")
         if self.has_coins and dig(self.data, "preferences.ignoreCoinWeight", bool):
             self.note("coins are counted, though D&D Beyond is set to ignore their weight")
@@ -183,7 +177,6 @@ class _Reader:
             for row in records(self.data, "customSpeeds")
             if row.get("movementId") == 1
         )
-        body = number(self.data, "weight")
         # Older files have no modifier for a dwarf's ease in armour.
         is_dwarf = "Dwarf" in dig(self.data, "race.fullName", str) and not _is_of_2024(self.data.get("race"))
         self.sheet.traits = {
@@ -193,8 +186,7 @@ class _Reader:
             "powerful_build": bool(changed("powerful_build", 0)) or None,
             "sure_in_armour": bool(changed("sure_in_armour", is_dwarf)) or None,
         }
-        if body and body > 0:
-            self.sheet.traits["body"] = tidy(body * self.rules.scale)
+        self.sheet.traits |= body(self.data.get("weight"), self.rules)
         if sum(each.target == "powerful_build" for each in changes) > 1:
             self.note("carrying capacity is raised by several features; only one is counted")
 
@@ -233,42 +225,27 @@ class _Reader:
         return None if is_worn else change
 
     def coins(self, row: Json, key: str) -> list[Thing]:
-        found = coins(dig(row, key, dict))
+        found = coins(dig(row, key, dict), self.rules, self.sheet)
         self.has_coins |= bool(found)
         return found
 
-    def things(self, index: int, depth: int) -> Iterator[Thing]:
-        if (row := self.unplaced.pop(index, None)) is None:
-            return
-        check_depth(depth)
-        children = self.inside.pop(_id(row), [])
-        holds = [thing for child in children for thing in self.things(child, depth + 1)]
-        holds += self.coins(row, "currency")
+    def things(self, packing: Packed[Json]) -> Iterator[Thing]:
+        row, depth, inside = packing
+        holds = [thing for each in inside for thing in self.things(each)] + self.coins(row, "currency")
         if (thing := self.thing(row)) is None:
             yield from holds
-        elif holds:
-            if thing.qty > 1:
-                yield replace(thing, qty=thing.qty - 1, worn=False)
-            yield replace(thing, qty=1, holds=tuple(holds), worn=not depth and thing.worn)
-        elif depth and thing.worn and self.rules.facts(thing).modifiers:
+        elif depth and thing.worn and not holds and self.rules.facts(thing).modifiers:
             self.sheet.things.append(thing)  # inside a container it would have no effect
         else:
-            yield replace(thing, worn=not depth and thing.worn)
+            yield from filled(replace(thing, worn=0) if depth else thing, holds)
 
     def thing(self, row: Json) -> Thing | None:
         item = row["definition"]
-        name, count = title(dig(item, "name", str), "unnamed thing"), number(row, "quantity")
+        name, count = thing_name(item), number(row, "quantity")
         if count is not None and count <= 0:
             self.sheet.notes.append(f"Skipped {name}: they have none.")
             return None
-        book_name = title(dig(row, "book_name", str), name)
-        base = dig(item, "baseArmorName", str) or dig(item, "type", str) * (
-            item.get("filterType") == "Weapon"
-        )
-        thing = recognised(self.names, book_name, base)
-        if name != book_name and self.rules.find(name) != thing.item:
-            like = thing.like or (thing.item if thing.item in self.rules.items else "")
-            thing = replace(thing, item=name, like=like, value=self.rules.facts(thing).value)
+        thing = self.named(name, row)
         count, bundle = Fraction(count or 1), Fraction(max(number(item, "bundleSize") or 1, 1))
         if self.rules.facts(thing).sold_in:  # the site counts caltrops, and the catalogue bags of them
             count, bundle = count / bundle, Fraction(1)
@@ -285,6 +262,17 @@ class _Reader:
             if not row.get("equipped"):
                 self.note(f"{name} is counted, though D&D Beyond leaves out a container that is not equipped")
         return self.with_effects(against_catalogue(self.rules, thing), row)
+
+    def named(self, name: str, row: Json) -> Thing:
+        """One that its player has renamed is like what the book calls it."""
+        item, book_name = row["definition"], title(dig(row, "book_name", str), name)
+        sort = dig(item, "filterType", str)
+        base = dig(item, "type" if sort == "Weapon" else "baseArmorName", str)
+        thing = recognised(self.names, book_name, base)
+        if name != book_name and self.rules.find(name) != thing.item:
+            like = thing.like or (thing.item if thing.item in self.rules.items else "")
+            thing = replace(thing, item=name, like=like, value=self.rules.facts(thing).value)
+        return of_sort(self.rules, thing, f"{sort} {dig(item, 'subType', str)}")
 
     def container(self, thing: Thing, item: Json) -> Thing:
         capacity = tidy((number(item, "capacityWeight") or 0) * self.rules.scale) or None
@@ -316,4 +304,4 @@ class _Reader:
         return replace(thing, modifiers=thing.modifiers + tuple(own), worn=int(worn))
 
 
-FORMAT = Format("dndbeyond", "D&D Beyond", recognises, game, read)
+FORMAT = Format("dndbeyond", "D&D Beyond", _recognises, _game, _read)

@@ -1,4 +1,4 @@
-"""A Foundry dnd5e actor's data: its items as their enchantments leave them, and its formulas."""
+"""A Foundry actor's data: its game, and for dnd5e its items as enchantments leave them, and its formulas."""
 
 import math
 import operator
@@ -8,7 +8,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from laden.exchange.sheets import Json, dig, number, records, title
+from laden.exchange.characters.fields import (
+    Json,
+    as_number,
+    dig,
+    field,
+    number,
+    records,
+    thing_name,
+    title,
+)
 from laden.model import maxima
 from laden.model.amounts import Amount, exact, total
 from laden.model.errors import BadInput, quoted
@@ -38,9 +47,11 @@ class Change(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The value in lower case, whatever type it was stored as."""
         return "" if self.value is None else str(self.value).strip().lower()
 
     def applied(self, value: Amount, figure: Amount) -> Amount:
+        """`value` after this change by `figure`. Raises BadInput if that is past the largest figure."""
         result = _OPERATIONS[self.how](value, figure)
         if abs(Fraction(result)) > maxima.FIGURE:
             raise BadInput(f"The effects on {quoted(self.key)} go beyond {maxima.FIGURE:,}.")
@@ -57,24 +68,35 @@ def changes(effect: Json) -> list[Change]:
         if (priority := number(row, "priority")) is None:
             priority = 10 * _MODES.index("add" if how == "subtract" else how)
         key = dig(row, "key", str).strip().removeprefix("system.").removeprefix("data.")
-        found.append(
-            Change(
-                key, how, as_written(row, "value"), priority + maxima.FIGURE * (row.get("phase") == "final")
-            )
-        )
+        if row.get("phase") == "final":
+            priority += maxima.FIGURE
+        found.append(Change(key, how, field(row, "value"), priority))
     return found
 
 
-def as_written(table: Json, key: str) -> object:
-    """A value of any type. Text goes through `dig`, which makes it safe to print."""
-    return dig(table, key, str) or table.get(key)
-
-
 def system_of(document: Json) -> Json:
+    """An actor's or an item's own data, which is under `data` before Foundry 10."""
     return dig(document, "system", dict) or dig(document, "data", dict)
 
 
-def stamp(data: Json, stats_key: str, export_key: str) -> str:
+def made_for(actor: Json) -> str:
+    """The game system that an export is stamped with. An actor from a compendium has no stamp."""
+    return _stamp(actor, "systemId", "system") or dig(actor, "_stats.exportSource.systemId", str)
+
+
+def is_pathfinder(actor: Json) -> bool:
+    """By its stamp, or else by its items."""
+    if system := made_for(actor):
+        return system == "pf2e"
+    return any(
+        item.get("type") == "ancestry"
+        or "bulk" in system_of(item)
+        or dig(item, "system.equipped.carryType", str)
+        for item in records(actor, "items")
+    )
+
+
+def _stamp(data: Json, stats_key: str, export_key: str) -> str:
     return dig(data, f"_stats.{stats_key}", str) or dig(data, f"flags.exportSource.{export_key}", str)
 
 
@@ -92,19 +114,22 @@ class Actor:
     def __init__(self, data: Json) -> None:
         self.data, self.system = data, system_of(data)
         self.notes: list[str] = []
-        major = re.match(r"\d{1,3}", stamp(data, "systemVersion", "systemVersion"))
+        major = re.match(r"\d{1,3}", _stamp(data, "systemVersion", "systemVersion"))
         self.version = 1 if "data" in data else int(major[0]) if major else 5
 
     def of_type(self, *types: str) -> list[Json]:
+        """Their items of these types, as the file has them."""
         return [item for item in records(self.data, "items") if item.get("type") in types]
 
     @property
     def game(self) -> str:
+        """The edition of their class or race."""
         editions = [dig(system_of(item), "source.rules", str) for item in self.of_type("class", "race")]
         return "dnd5e-2024" if "2024" in editions else "dnd5e"
 
     @property
     def race(self) -> str:
+        """Its name, from an item or from the older text field."""
         races = (dig(item, "name", str) for item in self.of_type("race"))
         return next(races, dig(self.system, "details.race", str))
 
@@ -121,15 +146,17 @@ class Actor:
 
     @staticmethod
     def is_enchantment(effect: Json) -> bool:
+        """Whether an effect changes an item, and not the actor."""
         return "enchantment" in (effect.get("type"), dig(effect, "flags.dnd5e.type", str))
 
     @staticmethod
     def is_passing(effect: Json) -> bool:
+        """Whether an effect has a duration."""
         return any(number(effect, f"duration.{key}") for key in ("seconds", "rounds", "turns", "value"))
 
     def figure(self, written: object) -> Amount | None:
         """A number, or a sum of products of numbers and class figures such as `@scale.monk.die`."""
-        if (plain := number({"figure": written}, "figure")) is not None:
+        if (plain := as_number(written)) is not None:
             return plain
         if not isinstance(written, str) or len(written) > _LONGEST_FORMULA:
             return None
@@ -137,7 +164,7 @@ class Actor:
             r"@[\w.-]*\w", lambda m: str(self._class_figures.get(m[0].removesuffix(".value"))), written
         )
         terms = "".join(text.split()).replace("-", "+-").removeprefix("+").split("+")
-        factors = [[number({"figure": each}, "figure") for each in term.split("*")] for term in terms]
+        factors = [[as_number(each) for each in term.split("*")] for term in terms]
         if any(None in term for term in factors):
             return None
         return total(math.prod(each or 0 for each in term) for term in factors)
@@ -160,7 +187,7 @@ class Actor:
     def _seen(self, item: Json) -> Json:
         seen = item | {"system": system_of(item), "plain": dig(item, "name", str)}
         mask = title(dig(seen, "system.unidentified.name", str), f"Unidentified {item['type']}")
-        name = mask if self.is_secret(item) else title(dig(item, "name", str), "unnamed thing")
+        name = mask if self.is_secret(item) else thing_name(item)
         lines = [
             (line, each)
             for each in records(item, "effects")
@@ -187,11 +214,10 @@ class Actor:
 
     def _enchanted(self, item: Json, change: Change) -> Json | None:
         """The same item if the change is nothing to us, and None if it cannot be followed."""
-        key, text = change.key, dig(change._asdict(), "value", str)
+        key, text = change.key, change.value if isinstance(change.value, str) else ""
         if key == "name" and change.how in ("add", "override"):
-            return item | {
-                "name": ("{}" * (change.how == "add") + text).replace("{}", dig(item, "name", str), 1)
-            }
+            pattern = "{}" + text if change.how == "add" else text
+            return item | {"name": pattern.replace("{}", dig(item, "name", str), 1)}
         if key == "properties" and "weightlessContents" in text:
             return _with(item, "system.properties", [text.strip()])
         if key in _WORDS:

@@ -1,43 +1,48 @@
 """Actors exported from Foundry VTT's dnd5e system, versions 1.x to 6.x."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from laden.engine.bins import taken_as
-from laden.exchange.characters.foundry_actor import PHYSICAL, Actor, in_use, stamp, system_of
-from laden.exchange.characters.foundry_effects import Effects
-from laden.exchange.sheets import (
-    Format,
+from laden.exchange.characters.fields import (
     Json,
-    Sheet,
-    against_catalogue,
-    check_depth,
     dig,
+    field,
+    new_sheet,
     number,
-    records,
+    thing_name,
     tidy,
-    title,
 )
+from laden.exchange.characters.foundry_actor import (
+    PHYSICAL,
+    Actor,
+    in_use,
+    is_pathfinder,
+    made_for,
+    system_of,
+)
+from laden.exchange.characters.foundry_effects import Effects
+from laden.exchange.characters.gear import Packed, body, coins, packed
+from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier, Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 
 _POUNDS: dict[str, Amount] = {"lb": 1, "kg": Fraction(5, 2), "tn": 2000, "Mg": 2500}
 _WORN = ("weapon", "equipment", "container", "backpack")
 
 
-def recognises(data: Json) -> bool:
-    actor, made_for = _unwrapped(data), _made_for(data)
-    is_pathfinder = made_for == "pf2e" if made_for else _looks_like_pathfinder(actor)
-    return _is_actor(actor) and not is_pathfinder
+def _recognises(data: Json) -> bool:
+    actor = _unwrapped(data)
+    return _is_actor(actor) and not is_pathfinder(actor)
 
 
-def game(data: Json) -> str:
+def _game(data: Json) -> str:
     return Actor(_unwrapped(data)).game
 
 
@@ -51,26 +56,11 @@ def _unwrapped(data: Json) -> Json:
     return inside[0] if len(inside) == 1 and not _is_actor(data) else data
 
 
-def _made_for(data: Json) -> str:
-    actor = _unwrapped(data)
-    exported_from = dig(actor, "_stats.exportSource.systemId", str)
-    return stamp(actor, "systemId", "system") or exported_from or dig(data, "systemId", str)
-
-
-def _looks_like_pathfinder(actor: Json) -> bool:
-    return any(
-        item.get("type") == "ancestry"
-        or "bulk" in system_of(item)
-        or dig(item, "system.equipped.carryType", str)
-        for item in records(actor, "items")
-    )
-
-
-def read(data: Json, names: Names) -> list[Sheet]:
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     actor, rules = Actor(_unwrapped(data)), names.rules
-    if (made_for := _made_for(data)) not in ("", "dnd5e"):
-        raise BadInput(f"This Foundry actor is for the system {quoted(made_for)}, not dnd5e.")
-    sheet = Sheet(title(dig(actor.data, "name", str), "Unnamed"), character=True, role="place")
+    if (system := made_for(actor.data) or dig(data, "systemId", str)) not in ("", "dnd5e"):
+        raise BadInput(f"This Foundry actor is for the system {quoted(system)}, not dnd5e.")
+    sheet = new_sheet(actor.data, role="place")
     if actor.data.get("type") in ("group", "vehicle"):
         sheet.things = _Reader(actor, names, sheet, {}).read()
         sheet.notes += actor.notes
@@ -85,13 +75,20 @@ def read(data: Json, names: Names) -> list[Sheet]:
         raise BadInput("This is not a dnd5e group or vehicle, nor a character or NPC with a Strength score.")
     effects = Effects(actor, rules)
     sheet.role, sheet.traits, sheet.modifiers = "carrier", effects.traits, effects.modifiers[None]
-    if body := number(actor.system, "details.weight", rules.in_unit("").units):
-        sheet.traits["body"] = body * rules.scale
+    sheet.traits |= body(field(actor.system, "details.weight"), rules)
     if (load := number(actor.system, "attributes.encumbrance.value")) is not None:
         sheet.stored["load"] = load * rules.scale
     sheet.things = _Reader(actor, names, sheet, effects.modifiers).read()
     sheet.notes += dict.fromkeys(actor.notes)
     return [sheet]
+
+
+def _sort(item: Json) -> str:
+    """Its type, its subtype in old and new versions, and whether it is a spellcasting focus."""
+    system = system_of(item)
+    is_focus = "foc" in dig(system, "properties", list) or dig(system, "properties.foc", bool)
+    subtype = dig(system, "type.value", str) or dig(system, "consumableType", str)
+    return "focus" if is_focus else f"{item['type']} {subtype}"
 
 
 class _Reader:
@@ -100,39 +97,29 @@ class _Reader:
     ) -> None:
         self.actor, self.names, self.rules, self.sheet = actor, names, names.rules, sheet
         self.granted = granted
-        self.unplaced = {n: item for n, item in enumerate(actor.items) if item.get("type") in PHYSICAL}
-        self.inside: dict[str, list[int]] = defaultdict(list)
 
     def read(self) -> list[Thing]:
-        ids = {dig(item, "_id", str) for item in self.unplaced.values()} - {""}
-        for index, item in self.unplaced.items():
-            container = dig(system_of(item), "container", str)
-            self.inside[container if container in ids else ""].append(index)
-        # Whatever is still unplaced after the top level is in a ring of containers, and goes on top too.
-        top = [*self.inside.pop("", []), *self.unplaced]
-        return [thing for index in top for thing in self.things(index, 0)] + self.coins(self.actor.data)
+        links = (
+            (index, dig(item, "_id", str), dig(item, "system.container", str))
+            for index, item in enumerate(self.actor.items)
+            if item.get("type") in PHYSICAL
+        )
+        return self.contents(packed(links), self.actor.data)
 
-    def coins(self, document: Json) -> list[Thing]:
-        counts = {
-            coin: number(system_of(document), f"currency.{coin}") for coin in ("pp", "gp", "ep", "sp", "cp")
-        }
-        return [Thing(coin, math.ceil(count)) for coin, count in counts.items() if count and count > 0]
+    def contents(self, inside: list[Packed[int]], holder: Json) -> list[Thing]:
+        things = [thing for each in inside for thing in self.things(each)]
+        return things + coins(dig(system_of(holder), "currency", dict), self.rules, self.sheet)
 
-    def things(self, index: int, depth: int) -> Iterator[Thing]:
-        if (item := self.unplaced.pop(index, None)) is None:
-            return
-        check_depth(depth)
-        system, name = system_of(item), title(dig(item, "name", str), "unnamed thing")
-        children = self.inside.pop(dig(item, "_id", str), [])
-        holds = [thing for child in children for thing in self.things(child, depth + 1)] + self.coins(item)
-        qty = number(system, "quantity")
+    def things(self, packing: Packed[int]) -> Iterator[Thing]:
+        index, depth, inside = packing
+        item, granted = self.actor.items[index], self.granted.get(index, [])
+        system, name, holds = system_of(item), thing_name(item), self.contents(inside, item)
+        qty, weight = number(system, "quantity"), self.weight(system) or 0
         qty = 1 if qty is None or item["type"] == "container" else math.ceil(qty)
-        weight, granted = self.weight(system) or 0, self.granted.get(index, [])
         natural = "natural" in (dig(system, "type.value", str), system.get("weaponType")) and not weight
         if qty <= 0 or natural:
-            self.sheet.notes.append(
-                f"Skipped {name}: {'it is part of their body' if natural else 'they have none'}."
-            )
+            why = "it is part of their body" if natural else "they have none"
+            self.sheet.notes.append(f"Skipped {name}: {why}.")
             self.sheet.modifiers += granted if natural and in_use(item) else []
             yield from holds
             return
@@ -141,13 +128,12 @@ class _Reader:
         if worn and granted and depth:
             self.sheet.notes.append(f"{name} is packed away, so it has no effect until it is worn.")
         worn = worn and not depth and self.sheet.role == "carrier"
-        thing = replace(self.named(name, item), qty=qty, weight=weight, value=self.price(system), worn=worn)
+        thing = of_sort(self.rules, self.named(name, item), _sort(item))
+        thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
         if item["type"] in ("container", "backpack"):
             thing = self.container(thing, system)
         thing = self.with_modifiers(against_catalogue(self.rules, thing), system, granted)
-        if holds and qty > 1:
-            yield replace(thing, qty=qty - 1)
-        yield replace(thing, qty=1, holds=self.tagged(thing, holds)) if holds else thing
+        yield from filled(thing, self.tagged(thing, holds))
 
     def named(self, name: str, item: Json) -> Thing:
         listed = self.rules.find(name)
@@ -171,13 +157,10 @@ class _Reader:
         return tidy((number(system, "price.value") or number(system, "price") or 0) * rate) or None
 
     def container(self, thing: Thing, system: Json) -> Thing:
-        old_style = (
-            number(system, "capacity.value") if dig(system, "capacity.type", str) == "weight" else None
-        )
-        weightless = "weightlessContents" in dig(system, "properties", list) or dig(
-            system, "capacity.weightless", bool
-        )
-        capacity = self.weight(dig(system, "capacity", dict)) or (old_style or 0) * self.rules.scale or None
+        limit = dig(system, "capacity", dict)
+        old_style = number(limit, "value") if limit.get("type") == "weight" else None
+        weightless = "weightlessContents" in dig(system, "properties", list) or dig(limit, "weightless", bool)
+        capacity = self.weight(limit) or (old_style or 0) * self.rules.scale or None
         tags = thing.tags if self.rules.find(thing.item) or capacity else (*thing.tags, "container")
         return replace(thing, capacity=capacity, scale=0 if weightless else None, tags=tags)
 
@@ -204,4 +187,4 @@ class _Reader:
         return replace(thing, modifiers=(*thing.modifiers, *cancelled, *new))
 
 
-FORMAT = Format("foundry", "Foundry dnd5e", recognises, game, read)
+FORMAT = Format("foundry", "Foundry dnd5e", _recognises, _game, _read)

@@ -9,16 +9,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from laden.exchange.characters.fields import (
+    FOUNDRY_SIZES,
+    Json,
+    dig,
+    field,
+    number,
+    records,
+    title,
+)
 from laden.exchange.characters.foundry_actor import (
     PHYSICAL,
     Actor,
     Change,
-    as_written,
     changes,
     in_use,
     system_of,
 )
-from laden.exchange.sheets import FOUNDRY_SIZES, Json, dig, number, records, title
 from laden.model.amounts import Amount, amount, total
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier
@@ -35,17 +42,15 @@ _TRAITS = {
     **_SWITCHES,
 }
 _LIMITS = {"encumbered": "light_load", "heavilyEncumbered": "heavy_load", "maximum": "capacity"}
+_LIMITS_CALLED = {key: (limit,) for key, limit in _LIMITS.items()} | {"overall": tuple(_LIMITS.values())}
 # Fields that Foundry settles on their own and applies afterwards: how it does so, and to what.
 _EXTRAS = {
     "attributes.movement.bonus": ("add", ("movement",)),
     "attributes.movement.multiplier": ("multiply", ("movement",)),
     **{
-        f"attributes.encumbrance.{field}.{which}": (how, targets)
-        for field, how in (("multipliers", "multiply"), ("bonuses", "add"))
-        for which, targets in {
-            **{k: (v,) for k, v in _LIMITS.items()},
-            "overall": (*_LIMITS.values(),),
-        }.items()
+        f"attributes.encumbrance.{table}.{which}": (how, targets)
+        for table, how in (("multipliers", "multiply"), ("bonuses", "add"))
+        for which, targets in _LIMITS_CALLED.items()
     },
 }
 _BEARS = re.compile(r"encumbrance|movement\.(?!fly|swim|climb|burrow|jump|hover|speeds\.|ignored|special)")
@@ -61,6 +66,8 @@ class Source(NamedTuple):
 
 
 class Step(NamedTuple):
+    """A change that is understood, with its figure worked out."""
+
     source: Source
     change: Change
     figure: Amount
@@ -92,6 +99,7 @@ class Effects:
 
     @property
     def traits(self) -> dict[str, object]:
+        """As they are without any thing's effects. None stands for the game's default."""
         size = list(FOUNDRY_SIZES.values())[int(self.base["size"])]
         switches = {trait: bool(self.base[trait]) or None for trait in _SWITCHES.values()}
         return {**self.base, **switches, "size": None if size == "medium" else size}
@@ -100,7 +108,7 @@ class Effects:
         """From 2.4 on, a character's speed is blank unless it overrides their race's."""
         for system in (self.actor.system, *map(system_of, self.actor.of_type("race"))):
             movement = dig(system, "attributes.movement", dict) or dig(system, "movement", dict)
-            if (written := as_written(dig(movement, "speeds", dict) or movement, "walk")) in (None, ""):
+            if (written := field(dig(movement, "speeds", dict) or movement, "walk")) in (None, ""):
                 continue
             if (walk := self.actor.figure(written)) is None:
                 self.actor.notes.append(f"Skipped the speed {quoted(written)}: Laden cannot work it out.")
@@ -175,8 +183,7 @@ class Effects:
     def _extras(self, key: str, how: str, steps: list[Step]) -> Iterator[Step]:
         """A bonus or a multiplier, as the part of it that each source gives."""
         value: Amount = int(how == "multiply")
-        table, _, field = key.rpartition(".")
-        if written := as_written(dig(self.actor.system, table, dict), field):
+        if written := field(self.actor.system, key):
             if (figure := self.actor.figure(written)) is None:
                 self.actor.notes.append(f"Skipped {key}: Laden cannot work out {quoted(written)}.")
             else:

@@ -8,23 +8,26 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from laden.exchange.sheets import (
+from laden.exchange.characters.fields import (
     FOUNDRY_SIZES,
-    Format,
     Json,
-    Sheet,
-    against_catalogue,
-    check_depth,
     dig,
+    new_sheet,
     number,
     records,
+    thing_name,
     tidy,
     title,
 )
+from laden.exchange.characters.foundry_actor import is_pathfinder
+from laden.exchange.characters.gear import Packed, feat_switches, packed
+from laden.exchange.sheets import Format, Sheet, against_catalogue, check_depth, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
+from laden.rules.names import fold
 
 _PHYSICAL = ("weapon", "armor", "shield", "equipment", "consumable", "ammo", "treasure", "backpack", "book")
 _DEARER = {"large": 2, "huge": 4, "gargantuan": 8}
@@ -39,33 +42,23 @@ _SPEEDS = ("land-speed", "speed", "all-speeds")
 _OF_CONCERN = re.compile(r"bulk|(?<![\w-])(land-|all-)?speed|CreatureSize|BattleForm|abilities\.str", re.I)
 
 
-def recognises(data: Json) -> bool:
-    """An export is stamped with its system. An actor from a compendium is known by its items."""
-    if not (isinstance(data.get("items"), list) and isinstance(data.get("system"), dict)):
-        return False
-    if stamp := (
-        dig(data, "_stats.systemId", str)
-        or dig(data, "_stats.exportSource.systemId", str)
-        or dig(data, "flags.exportSource.system", str)
-    ):
-        return stamp == "pf2e"
-    return any(
-        item.get("type") == "ancestry" or dig(item, "system.equipped.carryType", str)
-        for item in records(data, "items")
+def _recognises(data: Json) -> bool:
+    return (
+        isinstance(data.get("items"), list) and isinstance(data.get("system"), dict) and is_pathfinder(data)
     )
 
 
-def read(data: Json, names: Names) -> list[Sheet]:
-    name, is_place = title(dig(data, "name", str), "Unnamed"), data.get("type") in ("party", "loot")
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
+    is_place = data.get("type") in ("party", "loot")
     if not is_place and data.get("type") not in ("character", "npc"):
         raise BadInput("This pf2e actor is not a character, an NPC, a party or loot.")
-    sheet = Sheet(name, character=True, role="place" if is_place else "carrier")
+    sheet = new_sheet(data, role="place" if is_place else "carrier")
     reader = _Reader(data, names, sheet)
     if is_place:
         sheet.things = [thing for _, thing in reader.gear()]
         return [sheet]
     reader.person()
-    dropped = Sheet(f"{name}'s dropped gear", character=True, role="place")
+    dropped = Sheet(f"{sheet.name}'s dropped gear", character=True, role="place")
     for item, thing in reader.gear():
         (dropped if _carry(item) == "dropped" else sheet).things.append(thing)
     return [sheet, dropped]
@@ -134,7 +127,7 @@ def _is_unidentified(item: Json) -> bool:
 def _name(item: Json) -> str:
     if _is_unidentified(item):
         return title(dig(item, "system.identification.unidentified.name", str), "unusual object")
-    return title(dig(item, "name", str), "unnamed thing")
+    return thing_name(item)
 
 
 def _size(word: str) -> str:
@@ -159,10 +152,6 @@ def _qualities(system: Json) -> str:
 class _Reader:
     def __init__(self, data: Json, names: Names, sheet: Sheet) -> None:
         self.data, self.names, self.rules, self.sheet = data, names, names.rules, sheet
-        self.unplaced = {
-            n: item for n, item in enumerate(records(data, "items")) if item.get("type") in _PHYSICAL
-        }
-        self.inside: dict[str, list[int]] = defaultdict(list)
         self.speed_types: set[tuple[str, bool]] = set()
 
     def person(self) -> None:
@@ -170,17 +159,16 @@ class _Reader:
         speed = number(ancestry, "speed") if ancestry else number(self.data, "system.attributes.speed.value")
         size = _size(dig(ancestry, "size", str) or dig(self.data, "system.traits.size.value", str))
         strength = _strength(self.data, self.sheet.notes)
-        traits.update(strength=strength, size=size or None, movement=speed, hefty_hauler=None)
+        traits.update(strength=strength, size=size or None, movement=speed)
+        switches = feat_switches(self.rules)
+        traits.update(dict.fromkeys(switches.values()))
         for item in records(self.data, "items"):
-            slug = dig(item, "system.slug", str) or _name(item).lower().replace(" ", "-")
+            slug = dig(item, "system.slug", str) or _name(item)
             if item.get("type") in _PHYSICAL:
                 continue
-            if slug == "hefty-hauler":
-                traits["hefty_hauler"] = True
-            elif slug == "unburdened-iron":
-                self.sheet.modifiers.append(Modifier("armour_penalty", _name(item), times=0))
-                self.sheet.notes.append(f"{_name(item)} also takes 5 ft off one other penalty: not counted.")
-            elif slug != "encumbered":  # Laden works that condition out for itself
+            if fold(slug) in switches:
+                traits[switches[fold(slug)]] = True
+            elif slug.casefold() != "encumbered":  # Laden works that condition out for itself
                 self.sheet.modifiers += (replace(each, name=_name(item)) for each in self.effects(item))
         if traits["size"] == "medium":
             traits["size"] = None
@@ -234,32 +222,26 @@ class _Reader:
 
     def gear(self) -> Iterator[tuple[Json, Thing]]:
         """What is in no container, each with the item that it came from."""
-        ids = {dig(item, "_id", str) for item in self.unplaced.values()} - {""}
-        for index, item in self.unplaced.items():
-            container = dig(item, "system.containerId", str)
-            self.inside[container if container in ids else ""].append(index)
-        # Whatever is still unplaced after the top level is in a ring of containers, and goes on top too.
-        for index in [*self.inside.pop("", []), *self.unplaced]:
-            if item := self.unplaced.pop(index, {}):
-                yield from ((item, thing) for thing in self.things(item, 0))
+        items = (item for item in records(self.data, "items") if item.get("type") in _PHYSICAL)
+        for each in packed(
+            (item, dig(item, "_id", str), dig(item, "system.containerId", str)) for item in items
+        ):
+            yield from ((each.item, thing) for thing in self.things(each))
 
-    def things(self, item: Json, depth: int) -> Iterator[Thing]:
-        check_depth(depth)
-        children = [self.unplaced.pop(n, {}) for n in self.inside.pop(dig(item, "_id", str), [])]
-        holds = tuple(thing for child in children if child for thing in self.things(child, depth + 1))
+    def things(self, packing: Packed[Json]) -> Iterator[Thing]:
+        item, depth, inside = packing
+        holds = [thing for each in inside for thing in self.things(each)]
         qty = number(item, "system.quantity")
         qty = 1 if qty is None else math.ceil(qty)
         if qty > 0:
-            thing = self.thing(item)
-            worn = int(not depth and _in_use(item))
-            if qty > 1 or not holds:
-                yield replace(thing, qty=qty - bool(holds), worn=0 if holds else worn)
-            if holds:
-                yield replace(thing, worn=worn, holds=holds)
+            yield from filled(
+                replace(self.thing(item), qty=qty, worn=int(not depth and _in_use(item))), holds
+            )
         else:
             yield from holds
         for attached in records(item, "system.subitems"):
-            yield from self.things(attached, depth + 1)
+            check_depth(depth + 1)
+            yield from self.things(Packed(attached, depth + 1, []))
 
     def thing(self, item: Json) -> Thing:
         """One of an item."""
@@ -272,6 +254,8 @@ class _Reader:
         value = tidy(Fraction(sum(price[coin] * self.rules.coins.get(coin, 0) for coin in _COINS)) / per)
         weight = self.bulk(system, "bulk.heldOrStowed", "bulk.value", "equippedBulk.value", "weight.value")
         thing = self.named(item, tidy(Fraction(weight) / per), value or None)
+        sort = dig(system, "category", str) or dig(system, "consumableType.value", str)
+        thing = of_sort(self.rules, self.pooled(thing, per, weight), f"{kind} {sort}")
         if (size := _size(dig(system, "size", str))) in self.rules.tags:
             is_plain = kind != "treasure" and "magic" not in self.rules.facts(thing).tags
             dearer = _DEARER.get(size, 1) if is_plain else 1
@@ -279,6 +263,15 @@ class _Reader:
         if kind == "backpack":
             thing = self.container(thing, system)
         return against_catalogue(self.rules, self.with_modifiers(thing, item))
+
+    def pooled(self, thing: Thing, per: Amount, bulk: Amount) -> Thing:
+        """Unlisted ammunition with one Bulk for `per` pieces counts by full lots, as arrows do."""
+        if thing.item in self.rules.items or self.rules.facts(thing).lot:
+            return thing
+        for name, lot in self.rules.file.lots.items():
+            if "ammunition" in name and (lot.size, lot.weight) == (per, bulk):
+                return replace(thing, weight=None, tags=(*thing.tags, name))
+        return thing
 
     def bulk(self, system: Json, *paths: str) -> Amount:
         """The first of these figures that is there. In old files they are text, such as `L`."""
@@ -299,10 +292,7 @@ class _Reader:
         # The slug outlasts a translation or a pet name.
         base = self.rules.find(name) or self.rules.find(dig(item, "system.slug", str) or name) or ""
         is_listed = bool(base)
-        if not base and (match := self.names.match(name.partition(" (")[0])) and not match.is_coin:
-            like = match.item
-            if ("armour" in like.tags, like.is_container) == (is_armour, kind == "backpack"):
-                base = self.rules.find(match.base) or "" if not like.lot else ""
+        base = base or self.alike(name, is_armour, kind == "backpack")
         listed = self.rules.facts(Thing(base or name))
         tags = tuple(tag for tag in tags if tag not in listed.tags)
         thing = Thing(name, 1, None if listed.lot else weight, value, tags=tags, like=base)
@@ -311,15 +301,24 @@ class _Reader:
         qualities = _qualities(dig(item, "system", dict)) if kind in ("weapon", "armor") else ""
         if not qualities or name.startswith("+"):
             return thing
+        is_known = is_listed and not {"weapon", "armour"}.isdisjoint(listed.tags)
+        thing = replace(thing, item=title(f"{qualities} {name}", name), like=base, tags=tags)
         # Runes cost the same on any weapon or armour, so a listed one can stand in for one that is not.
         stand_in = "leather armour" if kind == "armor" else "dagger"
-        is_known = is_listed and {"weapon", "armour"}.intersection(listed.tags)
-        thing = replace(thing, item=title(f"{qualities} {name}", name), like=base)
-        if (match := self.names.match(f"{qualities} {base if is_known else stand_in}")) and match.qualities:
-            lighter = match.thing.weight if is_known else None
-            thing = replace(thing, value=match.thing.value, tags=tags + match.thing.tags)
-            return thing if lighter is None else replace(thing, weight=lighter)
-        return thing
+        match = self.names.match(f"{qualities} {base if is_known else stand_in}")
+        if not (match and match.qualities):
+            return thing
+        thing = replace(thing, value=match.thing.value, tags=tags + match.thing.tags)
+        lighter = match.thing.weight if is_known else None
+        return thing if lighter is None else replace(thing, weight=lighter)
+
+    def alike(self, name: str, is_armour: bool, is_container: bool) -> str:
+        """The listed thing that a name is like, if that is of the same sort and is in no lot."""
+        match = self.names.match(name.partition(" (")[0])
+        if not match or match.is_coin or match.item.lot:
+            return ""
+        is_same_sort = ("armour" in match.item.tags, match.item.is_container) == (is_armour, is_container)
+        return (self.rules.find(match.base) or "") if is_same_sort else ""
 
     def container(self, thing: Thing, system: Json) -> Thing:
         capacity = self.bulk(system, "bulk.capacity", "bulkCapacity.value")
@@ -330,13 +329,10 @@ class _Reader:
             thing = replace(thing, tags=(*thing.tags, "backpack"))
         if not capacity:
             return thing if listed.is_container else replace(thing, tags=(*thing.tags, "container"))
-        weightless = free >= capacity
-        return replace(
-            thing,
-            capacity=capacity,
-            scale=0 if weightless else None if listed.scale == 1 else 1,
-            free=None if weightless or not (free or listed.free) else free,
-        )
+        if free >= capacity:
+            return replace(thing, capacity=capacity, scale=0)
+        scale = None if listed.scale == 1 else 1
+        return replace(thing, capacity=capacity, scale=scale, free=free if free or listed.free else None)
 
     def with_modifiers(self, thing: Thing, item: Json) -> Thing:
         """The file's word on a figure replaces the catalogue's, so that nothing counts twice."""
@@ -358,4 +354,4 @@ class _Reader:
         return replace(thing, modifiers=(*off, *(each for each in own if each.add and each not in listed)))
 
 
-FORMAT = Format("foundry-pf2e", "Foundry pf2e", recognises, lambda _: "pathfinder-2e", read)
+FORMAT = Format("foundry-pf2e", "Foundry pf2e", _recognises, lambda _: "pathfinder-2e", _read)

@@ -5,11 +5,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from laden.exchange.sheets import Format, Json, Sheet, check_depth, dig, number, records, tidy, title
+from laden.exchange.characters.fields import (
+    Json,
+    as_number,
+    dig,
+    field,
+    new_sheet,
+    number,
+    records,
+    thing_name,
+    tidy,
+)
+from laden.exchange.sheets import Format, Sheet, check_depth, of_sort
 from laden.model import maxima
 from laden.model.amounts import Amount, ratio, shown, total
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.rules.ruleset import Rules
 
@@ -17,26 +29,22 @@ _LATER_STAGES = ("to_base_weight", "to_final_base_weight", "to_final_weight")
 _CLOSE = Fraction(1, 100)  # the sheet's own sums are cut to four places at every step
 
 
-def recognises(data: Json) -> bool:
+def _recognises(data: Json) -> bool:
     return "version" in data and ("profile" in data or "attributes" in data)
 
 
-def game(_: Json) -> str:
-    return "gurps"
-
-
-def read(data: Json, names: Names) -> list[Sheet]:
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     rules = names.rules
     if data["version"] not in (2, 3, 4, 5):
         raise BadInput(f"This is GCS format {quoted(data['version'])}; Laden reads formats 2 to 5.")
-    name = title(dig(data, "profile.name", str), "Unnamed")
-    sheet = Sheet(name, character=True, role="carrier", traits=_traits(data))
+    sheet = new_sheet(data, "profile.name")
+    sheet.traits = _traits(data)
     reader = _Reader(rules, dig(data, "settings.default_weight_units", str) or "lb", sheet.notes)
-    if body := reader.weight(data, "profile.weight"):
+    if (body := reader.weight(field(data, "profile.weight"))) and body > 0:
         sheet.traits["body"] = body
-    if (lift := reader.weight(data, "calc.basic_lift")) is not None:
+    if (lift := reader.weight(field(data, "calc.basic_lift"))) is not None:
         sheet.stored["basic_lift"] = ratio(lift, rules.scale)
-    stash = Sheet(f"{name}'s stash", character=True, role="place")
+    stash = Sheet(f"{sheet.name}'s stash", character=True, role="place")
     for holder, key in ((sheet, "equipment"), (stash, "other_equipment")):
         holder.things = [thing for row in records(data, key) for thing in reader.things(row, 0)[0]]
     return [sheet, stash]
@@ -60,7 +68,7 @@ def _traits(data: Json) -> dict[str, Any]:
     )
     speed = value("basic_speed", Fraction(value("dx", 10) + ht) / 4)
     reeling, tired = low("hp", st), low("fp", ht)
-    dodge = number({"now": next(iter(dig(data, "calc.dodge", list)), None)}, "now")
+    dodge = as_number(next(iter(dig(data, "calc.dodge", list)), None))
     return {
         "st": st,
         "lifting_st": lifting or None,
@@ -76,22 +84,18 @@ class _Reader:
         self.rules, self.notes = rules, notes
         self.default = rules.units.get(default_unit, 1)
 
-    def weight(self, data: object, path: str) -> Amount | None:
-        bare = number(data, path)
-        return number(data, path, self.rules.units) if bare is None else bare * self.default
+    def weight(self, written: object) -> Amount | None:
+        bare = as_number(written)
+        return as_number(written, self.rules.units) if bare is None else bare * self.default
 
     def things(self, row: Json, depth: int) -> tuple[list[Thing], Amount, int]:
         """A row as things, with their whole weight and how many entries they make."""
         check_depth(depth)
-        name = title(dig(row, "description", str), "unnamed thing")
-        qty = number(row, "quantity")
+        name = thing_name(row, "description")
+        qty, each = number(row, "quantity"), self.own_weight(row)
+        stored = self.weight(field(row, "calc.extended_weight"))
         if qty is None:  # old containers have none; elsewhere GCS leaves out a 0, and then its sum is 0 too
-            gone = (
-                self.weight(row, "calc.extended_weight") == 0
-                and self.own_weight(row)
-                and "children" not in row
-            )
-            qty = 0 if gone else 1
+            qty = 0 if stored == 0 and each and "children" not in row else 1
         if qty <= 0:
             self.notes.append(f"Skipped {name}: they have none.")
             return [], 0, 0
@@ -99,8 +103,6 @@ class _Reader:
         holds = tuple(thing for things, _, _ in children for thing in things)
         scale, free = self.reduction(row)
         inside = max(0, total(weight for _, weight, _ in children) * scale - free)
-        stored = self.weight(row, "calc.extended_weight")
-        each = self.own_weight(row)
         if each is None:
             if stored is None:
                 raise BadInput(
@@ -124,6 +126,8 @@ class _Reader:
             worn=not depth and dig(row, "equipped", bool),
             holds=holds,
         )
+        sort = "weapon" if records(row, "weapons") else str(row.get("tags") or row.get("categories"))
+        thing = of_sort(self.rules, thing, sort)
         # In GCS a container's quantity multiplies its contents, so each copy gets its own.
         copies = int(qty) if holds else 1
         entries = copies * (1 + sum(count for _, _, count in children))
@@ -134,7 +138,7 @@ class _Reader:
     def own_weight(self, row: Json) -> Amount | None:
         """One of the thing, after its modifiers' four stages. None if a script decides it."""
         key = "base_weight" if "base_weight" in row else "weight"
-        original = self.weight(row, key) if row.get(key) else 0
+        original = self.weight(field(row, key)) if row.get(key) else 0
         changes = []
         for modifier in _modifiers(row):
             if text := dig(modifier, "weight", str).strip():
@@ -149,25 +153,23 @@ class _Reader:
             if stage not in _LATER_STAGES:
                 weight += figure if sign == "+" else original * (figure if sign == "%" else figure - 1)
         for stage in _LATER_STAGES:
-            for sign, figure in sorted(
-                ((s, f) for at, s, f in changes if at == stage), key=lambda c: c[0] == "+"
-            ):
-                weight = (
-                    weight + figure if sign == "+" else tidy(weight * (figure if sign == "x" else 1 + figure))
-                )
+            own = [(sign, figure) for at, sign, figure in changes if at == stage]
+            for sign, figure in own:
+                if sign != "+":
+                    weight = tidy(weight * (figure if sign == "x" else 1 + figure))
+            weight += total(figure for sign, figure in own if sign == "+")
         return max(weight, 0)
 
     def change(self, text: str) -> tuple[str, Amount] | None:
         """`+1 lb`, `+15%`, `x2/3` or `x50%`, as `+`, `%` or `x` and a figure."""
         bare = re.sub(r"^[x×]|[x×]$|%$", "", text, flags=re.IGNORECASE)
         if bare == text:
-            added = self.weight({"text": text}, "text")
+            added = self.weight(text)
             return None if added is None else ("+", added)
-        if (figure := number({"text": bare}, "text")) is None:
+        if (figure := as_number(bare)) is None:
             return None
-        return "x" if "x" in text.lower() or "×" in text else "%", Fraction(figure) / (
-            100 if "%" in text else 1
-        )
+        sign = "x" if "x" in text.lower() or "×" in text else "%"
+        return sign, ratio(figure, 100) if "%" in text else figure
 
     def reduction(self, row: Json) -> tuple[Amount, Amount]:
         features = [feature for source in (row, *_modifiers(row)) for feature in records(source, "features")]
@@ -179,7 +181,7 @@ class _Reader:
         ]
         changes = [change for change in map(self.change, texts) if change]
         if len(changes) < len(texts):
-            name = title(dig(row, "description", str), "unnamed thing")
+            name = thing_name(row, "description")
             self.notes.append(f"Skipped a weight reduction of {name}: Laden cannot work it out.")
         share = total(figure for sign, figure in changes if sign == "%")
         return max(0, min(1, 1 - share)), total(figure for sign, figure in changes if sign == "+")
@@ -209,4 +211,4 @@ def _value(row: Json, qty: Amount) -> Amount | None:
     return number(row, "base_value") or number(row, "value")
 
 
-FORMAT = Format("gcs", "GCS", recognises, game, read)
+FORMAT = Format("gcs", "GCS", _recognises, lambda _: "gurps", _read)

@@ -8,51 +8,54 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from laden.engine.figures import figures
-from laden.exchange.sheets import SIZES, Format, Json, Sheet, check_depth, dig, number, records, title
+from laden.exchange.characters.fields import (
+    SIZES,
+    Json,
+    as_number,
+    dig,
+    new_sheet,
+    number,
+    printable,
+    records,
+    thing_name,
+    title,
+)
+from laden.exchange.characters.gear import Packed, coins, feat_switches, packed
+from laden.exchange.sheets import Format, Sheet, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, listed
 from laden.model.party import Carrier, Entry, Modifier, Thing
-from laden.reader.likeness import Names
+from laden.reader.doubts import Doubts
+from laden.reader.likeness import Match, Names
 from laden.rules.names import fold
+from laden.rules.schema import CONSUMABLE, KIT, MAGIC
 
 _NOT_THINGS = ("unarmored", "fist")
-_GRANTS = {
-    fold(name): modifier
-    for name, modifier in {
-        "boots of bounding": Modifier("movement", add=5),
-        "greater boots of bounding": Modifier("movement", add=10),
-        "sandals of the stag": Modifier("movement", add=5),
-        "belt of giant strength": Modifier("strength", add=1, at_least=4),
-        "bracers of strength": Modifier("strength", add=1, at_least=4),
-    }.items()
-}
-"""Things whose effect Pathbuilder has put in its totals already."""
+_PACE = 5  # feet: no change to Speed is smaller
 
 
-def recognises(data: Json) -> bool:
+def _recognises(data: Json) -> bool:
     build = dig(data, "build", dict)
     return "abilities" in build and "ancestry" in build
 
 
-def read(data: Json, names: Names) -> list[Sheet]:
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     build = dig(data, "build", dict)
     score = number(build, "abilities.str")
     if score is None:
         raise BadInput("This Pathbuilder character has no Strength score.")
-    sheet = Sheet(title(dig(build, "name", str), "Unnamed"), character=True, role="carrier")
+    sheet = new_sheet(build)
     feats = {fold(feat[0]) for feat in _lists(build, "feats")}
     size = dict[Amount | None, str](enumerate(SIZES)).get(number(build, "size"), "medium")
     sheet.traits = {
         "strength": int((score - 10) // 2),
         "size": None if size == "medium" else size,
-        "hefty_hauler": fold("Hefty Hauler") in feats or None,
+        **{trait: feat in feats or None for feat, trait in feat_switches(names.rules).items()},
     }
-    if fold("Unburdened Iron") in feats:
-        sheet.modifiers.append(Modifier("armour_penalty", "Unburdened Iron", times=0))
-        sheet.notes.append("Unburdened Iron also takes 5 ft off one other penalty: not counted.")
     reader = _Reader(build, names, sheet)
-    sheet.things = [*reader.arms(), *reader.equipment(), *_coins(build)]
-    reader.without_gear()
+    purse = dig(build, "money", dict) or build  # old files have coins at the top
+    sheet.things = [*reader.arms(), *reader.equipment(), *coins(purse, names.rules, sheet)]
+    reader.without_gear(doubts)
     if reader.guesses:
         sheet.notes.append(f"Pathbuilder gives no Bulk, so Laden weighed {listed(reader.guesses)}.")
     for pet in (*records(build, "pets"), *records(build, "familiars")):
@@ -63,17 +66,12 @@ def read(data: Json, names: Names) -> list[Sheet]:
 def _lists(build: Json, key: str) -> list[list[str]]:
     """Feats and equipment are lists that start with a name."""
     found = (row for row in dig(build, key, list) if isinstance(row, list) and row)
-    return [[str(cell).encode(errors="replace").decode() for cell in row] for row in found]
+    return [[printable(str(cell)) for cell in row] for row in found]
 
 
-def _count(row: Json, key: str, default: int) -> int:
-    count = number(row, key)
+def _count(written: object, default: int) -> int:
+    count = as_number(written)
     return default if count is None else math.ceil(count)
-
-
-def _coins(build: Json) -> list[Thing]:
-    purse = dig(build, "money", dict) or build  # old files have them at the top
-    return [Thing(coin, qty) for coin in ("pp", "gp", "sp", "cp") if (qty := _count(purse, coin, 0)) > 0]
 
 
 def _grade_first(name: str) -> str:
@@ -82,11 +80,15 @@ def _grade_first(name: str) -> str:
 
 def _qualities(row: Json) -> str:
     """Runes and a precious material, in words. `display` has them too, but may be the player's own text."""
-    potency = _count(row, "pot", 0)
+    potency = _count(row.get("pot"), 0)
     runes = [re.sub("(?=[A-Z])", " ", dig(row, key, str)) for key in ("str", "res")]
-    more = [dig({"text": each}, "text", str) for each in (*dig(row, "runes", list), row.get("mat"))]
+    more = [printable(each) for each in (*dig(row, "runes", list), row.get("mat")) if isinstance(each, str)]
     words = [f"+{potency}" if potency > 0 else "", *runes, *(_grade_first(title(each, "")) for each in more)]
     return title(" ".join(words), "").lower()
+
+
+def _things(packings: list[Packed[Thing]]) -> list[Thing]:
+    return [replace(each.item, holds=tuple(_things(each.inside))) for each in packings]
 
 
 class _Reader:
@@ -95,15 +97,24 @@ class _Reader:
         self.guesses: dict[str, None] = {}
 
     def thing(self, name: str, qty: int = 1) -> Thing:
-        """What is like nothing in the catalogue has no weight, and the import asks for one."""
-        match = self.names.match(name)
-        if not (match and match.exact):
-            match = self.names.match(name.partition(" (")[0])
-            if not (match and (base := self.rules.find(match.base))) or match.is_coin:
-                return Thing(name, qty)
-            self.guesses[f"{name} as {base}"] = None
-            return replace(match.thing, item=name, qty=qty, like=base, value=None)
-        return replace(match.thing, qty=qty)
+        """Only what surely has a listed thing's Bulk is given it. The import asks what the rest weighs."""
+        if (match := self.names.match(name)) and match.exact:
+            return replace(match.thing, qty=qty)
+        plain = name.partition(" (")[0]
+        match = self.names.match(plain)
+        if not (match and (base := self.rules.find(match.base))) or match.is_coin:
+            return Thing(name, qty)
+        # Every scroll, wand or potion is alike. Weapons, clothes and tools of a sort are not.
+        item = self.rules.items[base]
+        is_uniform = item.value is None and (CONSUMABLE in item.tags or MAGIC in item.tags)
+        if not (is_uniform or fold(plain) == fold(base) or self.is_made_of(plain, match)):
+            return Thing(name, qty, tags=(KIT,) if KIT in item.tags else ())
+        self.guesses[f"{name} as {base}"] = None
+        return replace(match.thing, item=name, qty=qty, like=base, value=None)
+
+    def is_made_of(self, name: str, match: Match) -> bool:
+        """Whether a name is a listed thing's after runes or a material, as `Cold Iron Dagger` is."""
+        return bool(match.qualities) and fold(name) == fold(" ".join((*match.qualities, match.base)))
 
     def arms(self) -> Iterator[Thing]:
         # A combination weapon is listed once for each way to use it.
@@ -111,18 +122,18 @@ class _Reader:
         twins = {name.replace(" - Melee", " - Ranged") for name in weapons if name.endswith(" - Melee")}
         for key in ("weapons", "armor"):
             for row in records(self.build, key):
-                name, qty = title(dig(row, "name", str), "unnamed thing"), _count(row, "qty", 1)
+                name, qty = thing_name(row), _count(row.get("qty"), 1)
                 is_none = name.lower() in _NOT_THINGS or dig(row, "display", str) == "Unarmored"
                 if qty > 0 and not is_none and name not in twins and row.get("prof") != "unarmed":
                     name = name.removesuffix(" - Melee").removesuffix(" - Ranged")
                     thing = self.armour(name, row) if key == "armor" else self.thing(name)
-                    yield replace(self.with_runes(thing, _qualities(row)), qty=qty)
+                    thing = replace(self.with_runes(thing, _qualities(row)), qty=qty)
+                    yield of_sort(self.rules, thing, key)
 
     def armour(self, name: str, row: Json) -> Thing:
         base = self.rules.find(name)  # `Hide` and `Leather` can only be armour here
         thing = replace(Thing(base) if base else self.thing(name), worn=int(dig(row, "worn", bool)))
         if row.get("prof") in ("light", "medium", "heavy") and "armour" not in self.rules.facts(thing).tags:
-            self.sheet.notes.append(f"{name} is not listed, so any penalty to Speed stays if it comes off.")
             thing = replace(thing, tags=(*thing.tags, "armour"))
         if fold("assisting") in fold(_qualities(row)).split():
             thing = replace(thing, modifiers=(*thing.modifiers, Modifier("bulk_bonus", add=1)))
@@ -146,24 +157,16 @@ class _Reader:
         inside: dict[str, list[Thing]] = defaultdict(list)
         for name, *rest in _lists(self.build, "equipment"):
             where = next((cell for cell in rest if cell in containers), "")
-            if (qty := _count({"qty": next(iter(rest), 1)}, "qty", 1)) > 0:
+            if (qty := _count(next(iter(rest), 1), 1)) > 0:
                 thing = self.thing(title(name, "unnamed thing"), qty)
                 inside[where].append(replace(thing, worn=False) if "Not Invested" in rest else thing)
-        held: dict[str, list[tuple[str, Thing]]] = defaultdict(list)
+        links = []
         for key in [key for key in containers if key and key in inside]:
             others = {where: things for where, things in sorted(inside.items()) if where != key}
             where, container = self.container(containers[key], others)
-            held[where].append((key, container))
-
-        def contents(where: str, depth: int) -> list[Thing]:
-            check_depth(depth)
-            filled = [replace(bag, holds=tuple(contents(key, depth + 1))) for key, bag in held.pop(where, [])]
-            return filled + inside.pop(where, [])
-
-        things = contents("", 0)
-        while held:  # containers in a ring go on top
-            things += contents(next(iter(held)), 0)
-        return things
+            links.append((container, key, where))
+        links += [(thing, "", where) for where, things in inside.items() for thing in things]
+        return _things(packed(links))
 
     def container(self, about: object, others: dict[str, list[Thing]]) -> tuple[str, Thing]:
         """A container is only a heading. Its own row has no link to it: take that out, and say from where."""
@@ -194,28 +197,52 @@ class _Reader:
             thing = replace(thing, scale=0)
         return where, thing if self.rules.facts(thing).is_container else replace(thing, tags=("container",))
 
-    def without_gear(self) -> None:
+    def without_gear(self, doubts: Doubts) -> None:
         """Pathbuilder's Strength and Speed have armour and magic items in them. Ours are from before."""
         traits, things = self.sheet.traits, self.sheet.things
         worn = tuple(Entry(each.item, like=each.like, worn=1) for each in things if each.worn)
-        strength = {"strength": traits["strength"]}
-        person = Carrier("them", traits=strength, modifiers=tuple(self.sheet.modifiers), gear=worn)
+        person = Carrier(
+            "them", traits={key: each for key, each in traits.items() if each is not None}, gear=worn
+        )
         bonus = number(self.build, "attributes.speedBonus") or 0
         bonus += figures(self.rules, person)[0].get("armour_penalty", 0)
+        built = self.built_strength()
         for index, thing in enumerate(things):
-            grant = _GRANTS.get(fold(thing.item))
-            if not grant or thing.worn is False:
+            grants = {each.target: each.add for each in self.rules.facts(thing).modifiers}
+            faster = max(grants.get("movement", 0), 0)
+            is_stronger = "strength" in grants and built < traits["strength"]
+            if thing.worn is False or not (faster or "strength" in grants):
                 continue
-            if grant.target == "movement" and bonus >= grant.add:
-                bonus -= grant.add
-            elif grant.target == "strength" and (built := self.built_strength()) < traits["strength"]:
-                traits["strength"] = built
-            else:
-                continue
-            own = () if grant in self.rules.facts(thing).modifiers else (grant,)
-            things[index] = replace(thing, worn=1, modifiers=own)
+            # It is in use only if the totals have room for what it gives.
+            is_in_use = faster <= bonus if faster else is_stronger
+            things[index] = replace(thing, worn=int(is_in_use))
+            if is_in_use:
+                bonus -= faster
+                traits["strength"] = built if is_stronger else traits["strength"]
         speed = number(self.build, "attributes.speed")
-        traits["movement"] = None if speed is None else max(speed + bonus, 0)
+        traits["movement"] = None if speed is None else max(speed + self.own_part(bonus, doubts), 0)
+
+    def own_part(self, bonus: Amount, doubts: Doubts) -> Amount:
+        """How much of a change to Speed is no thing's. What an unlisted thing gives goes with it."""
+        things, suspects = self.sheet.things, {}
+        for index, thing in enumerate(things if bonus else ()):
+            tags = self.rules.facts(thing).tags
+            is_idle = thing.worn is not None and not thing.worn
+            is_ruled_out = is_idle or self.rules.find(thing.item) or KIT in tags or CONSUMABLE in tags
+            if not is_ruled_out and ("armour" in tags) == (bonus < 0):
+                suspects[thing.item] = index
+        if not suspects:
+            return bonus
+        name, feet = self.sheet.name, abs(int(bonus))
+        question = f"{name}'s Speed includes {int(bonus):+} ft. Is that their own, or is some from a thing?"
+        if not (choice := doubts.choose(f"speed of {name}", question, "own", *suspects)) or choice == "own":
+            return bonus
+        item = next(each for each in suspects if each.casefold() == choice.casefold())
+        if feet > _PACE:
+            feet = doubts.count(f"feet from {item}", f"How many of the {feet} ft are from {item}?") or 0
+        change, thing = Modifier("movement", add=feet if bonus > 0 else -feet), things[suspects[item]]
+        things[suspects[item]] = replace(thing, worn=1, modifiers=(*thing.modifiers, change))
+        return bonus - change.add
 
     def built_strength(self) -> int:
         """The modifier from boosts and flaws alone."""
@@ -229,4 +256,4 @@ class _Reader:
         return min(total, 4 + (total - 4) // 2)  # above +4, it takes two boosts to gain one
 
 
-FORMAT = Format("pathbuilder", "Pathbuilder 2e", recognises, lambda _: "pathfinder-2e", read)
+FORMAT = Format("pathbuilder", "Pathbuilder 2e", _recognises, lambda _: "pathfinder-2e", _read)

@@ -6,22 +6,23 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from laden.exchange.characters.dnd_things import coins, recognised, stack
-from laden.exchange.sheets import (
+from laden.exchange.characters.dnd_things import recognised, stack
+from laden.exchange.characters.fields import (
     SIZES,
-    Format,
     Json,
-    Sheet,
-    against_catalogue,
+    as_number,
     dig,
+    new_sheet,
     number,
     records,
-    tidy,
     title,
 )
-from laden.model.amounts import Amount
+from laden.exchange.characters.gear import body, coins
+from laden.exchange.sheets import Format, Sheet, against_catalogue, of_sort
+from laden.model.amounts import Amount, ratio, shown
 from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Modifier, Thing
+from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.rules.ruleset import Rules
 
@@ -33,22 +34,21 @@ def _character(data: Json) -> Json:
     return dig(data, "character", dict) or data
 
 
-def recognises(data: Json) -> bool:
+def _recognises(data: Json) -> bool:
     return isinstance(_character(data).get("attribs"), list)
 
 
-def game(data: Json) -> str:
-    return "dnd5e"
-
-
-def read(data: Json, names: Names) -> list[Sheet]:
+def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     character, rules = _character(data), names.rules
     fields = {dig(row, "name", str): row.get("current") for row in records(character, "attribs")}
+    # That sheet keeps all in one field. A character who was moved to it still has their old fields too.
+    if "integrants" in str(fields.get("store")) or character.get("charactersheetname") == "dnd2024byroll20":
+        raise BadInput("This character is on Roll20's D&D 2024 sheet. Laden reads only its 2014 sheet.")
     if not any(key.startswith(("strength_save_", "npc_str")) for key in fields):
         raise BadInput("This Roll20 character is not on the D&D 5e (2014) sheet, the only one Laden reads.")
-    sheet = Sheet(title(dig(character, "name", str), "Unnamed"), character=True, role="carrier")
+    sheet = new_sheet(character)
     items = _section(fields, "inventory")
-    sheet.things = [*_things(items, Names(rules), sheet), *coins(fields)]
+    sheet.things = [*_things(items, Names(rules), sheet, doubts), *coins(fields, rules, sheet)]
     sheet.traits = _traits(fields, items, rules, sheet)
     sheet.modifiers = list(_capacity(fields, rules, sheet))
     if (load := number(fields, "weighttotal")) is not None:
@@ -76,7 +76,7 @@ def _figure(row: Json, key: str, sheet: Sheet, units: dict[str, Amount] | None =
         return figure
     text = dig(row, key, str).strip()
     if found := re.match(r"\d*\.?\d+", text):
-        return number({key: found[0]}, key)
+        return as_number(found[0])
     if text.strip("-–—"):
         what = title(dig(row, "itemname", str), sheet.name)
         sheet.notes.append(f"Skipped the {key.removeprefix('item')} of {what}: {quoted(text)} is no number.")
@@ -115,22 +115,20 @@ def _traits(fields: Json, items: list[Json], rules: Rules, sheet: Sheet) -> Json
     features = [*_section(fields, "traits"), *_section(fields, "npctrait")]
     named = " ".join(dig(each, "name", str) for each in features).casefold()
     builds = ("powerful build", "equine build", "hippo build", "beast of burden")
-    traits: Json = {
+    return {
         "strength": 10 if strength is None else strength,
         "size": None if size == "medium" else size,
         "movement": _figure(fields, "npc_speed" if is_npc else "speed", sheet),
         "powerful_build": number(fields, "powerful_build") == 1 or any(map(named.count, builds)) or None,
         "sure_in_armour": bool(re.search(r"(?i)dwar[fv]|duergar", dig(fields, "race", str))) or None,
+        **body(fields.get("weight"), rules),
     }
-    if body := _figure(fields, "weight", sheet, rules.in_unit("").units):
-        traits["body"] = tidy(body * rules.scale)
-    return traits
 
 
 def _capacity(fields: Json, rules: Rules, sheet: Sheet) -> Iterator[Modifier]:
     """The sheet has a box for a change such as `*2` or `+1` to the Strength that limits are worked from."""
     text = dig(fields, "carrying_capacity_mod", str).strip()
-    sign, figure = text[:1], number({"figure": text[1:]}, "figure")
+    sign, figure = text[:1], as_number(text[1:])
     if figure is not None and sign in ("*", "x"):
         if figure != 2 or not sheet.traits["powerful_build"]:  # which is entered there too
             yield Modifier("size_factor", "carrying capacity", times=figure)
@@ -143,7 +141,7 @@ def _capacity(fields: Json, rules: Rules, sheet: Sheet) -> Iterator[Modifier]:
         sheet.notes.append(f"Skipped the change to carrying capacity: Laden cannot work out {quoted(text)}.")
 
 
-def _things(items: list[Json], names: Names, sheet: Sheet) -> Iterator[Thing]:
+def _things(items: list[Json], names: Names, sheet: Sheet, doubts: Doubts) -> Iterator[Thing]:
     rules, unweighed = names.rules, []
     for item in items:
         name = title(dig(item, "itemname", str), "")
@@ -155,15 +153,19 @@ def _things(items: list[Json], names: Names, sheet: Sheet) -> Iterator[Thing]:
         if count is not None and count <= 0:
             sheet.notes.append(f"Skipped {name}: they have none.")
             continue
-        thing = recognised(names, name)
+        sort = " ".join(each for each in _effects(item) if each.casefold().startswith("item type"))
+        thing = of_sort(rules, recognised(names, name), sort)
         facts = rules.facts(thing)
         thing = stack(thing, count or 1, weight * rules.scale)
         if weight < 0:
             sheet.notes.append(f"{name} weighs less than nothing in the file, and nothing here.")
         elif facts.weight and not (weight or facts.opens):  # a pack's contents have rows of their own
             unweighed.append(name)
-        if facts.per.endswith(" ft") and thing.qty >= 10 and weight >= 1:
-            sheet.notes.append(f"{sheet.name} has {thing.qty} of {name}, as in the file. Is that its length?")
+        length = as_number(facts.per, {"ft": 1})
+        if length and thing.qty >= 10 and weight >= 1:
+            question = f"Is {sheet.name}'s {thing.qty} of {name} feet, or pieces of {shown(weight)} lb?"
+            if doubts.choose(name, question, "feet", "pieces") == "feet":
+                thing = stack(thing, ratio(thing.qty, length), facts.weight)
         sheet.notes += (
             f"Skipped an effect of {name}: Laden cannot work out {quoted(each)}."
             for each in _effects(item)
@@ -177,4 +179,4 @@ def _things(items: list[Json], names: Names, sheet: Sheet) -> Iterator[Thing]:
         sheet.notes.append(f"The file gives no weight to {listed(unweighed)}, though the book does.")
 
 
-FORMAT = Format("roll20", "Roll20", recognises, game, read)
+FORMAT = Format("roll20", "Roll20", _recognises, lambda _: "dnd5e", _read)
