@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from exchange.spreadsheets import zipped
 from hypothesis import given
 from hypothesis import strategies as st
 from parties import held, things
@@ -52,14 +53,6 @@ def test_a_sheet_as_people_save_it(dnd, text):
     check_clean(dnd)
 
 
-def workbook(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return out.getvalue()
-
-
 def test_xlsx(dnd):
 
     book, out = openpyxl.Workbook(), io.BytesIO()
@@ -75,20 +68,6 @@ def test_xlsx(dnd):
         take(dnd, out.getvalue(), "a.xlsx")
 
 
-def test_ods(dnd):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-    rows = "".join(
-        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
-        for row in csv.reader(CLEAN.splitlines())
-    )
-    content = (
-        f'<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>'
-    )
-    files = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<m/>"}
-    take(dnd, workbook(files | {"content.xml": content}), "a.ods")
-    check_clean(dnd)
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -102,7 +81,7 @@ def test_ods(dnd):
         ("item\népée".encode("cp1252"), "--encoding cp1252"),
         (CLEAN.encode("utf-16"), "utf-16"),
         (b"PK\x03\x04junk", "not a readable XLSX"),
-        (workbook({"a": "0" * 50_000_001}), "50 MB"),
+        (zipped({"a": "0" * 50_000_001}), "50 MB"),
     ],
     ids=range(11),
 )
@@ -155,6 +134,7 @@ def test_any_file_is_imported_or_refused(text, name):
 
 
 odd_names = ["=1+1", "'=x", "@a", "-", "a,b;c", 'say "hi"', "Total", "2 moons", "bag #2", "é\n🐴", "item"]
+odd_names += ["none", "Sold", "Coins"]
 
 
 @given(st.lists(things(["dagger", "gp", "arrow", "chain mail"], odd_names), min_size=1, max_size=5))
@@ -168,6 +148,38 @@ def test_an_export_imports_back_and_holds_no_formula(gear):
     for _ in range(2):
         take(copy, text)
         assert copy.party == table.party
+
+
+def test_an_export_keeps_modifiers_riders_teams_shared_loads_and_what_to_reclaim():
+    table = Table.new("dnd5e").acting(force=True)
+    for name in ("Ann", "Bo", "Cy", "Di"):
+        table.join(name, strength=12, body=90)
+    table.join("Mule", "mule")
+    table.join("Wain", "cart")
+    table.add("Ann", "backpack", "mace")
+    table.unload("Ann")
+    table.add("ground", Thing("chest", holds=("300 gp",)))
+    table.modify("Bo", "blessed", "strength", add=2)
+    table.carry("Ann", "Cy")
+    table.hitch("Wain", "Mule")
+    table.share("chest", {"Ann": 1, "Bo": 2})
+    table.share("Di", {"Ann": 1, "Bo": 1})
+    for copy in (Table.new("dnd5e"), table):
+        assert take(copy.acting(dry_run=True), table.export()).party == table.party
+    alone = Table.new("dnd5e")
+    assert "Cy must join first" in take(alone, table.export(who="Ann")).said[-1]
+
+
+def test_an_export_in_another_unit_is_not_misread(dnd):
+    dnd.add("Ann", "idol", weight=10)
+    in_pounds = dnd.export()
+    metric = Table.from_text('rules = "dnd5e"\nunit = "kg"\n')
+    with pytest.raises(BadInput, match="in lb, and the party plays in kg"):
+        take(metric, in_pounds)
+    metric.add("ground", "idol", weight=5)
+    with pytest.raises(BadInput, match="in kg, and the party plays in lb"):
+        take(dnd, metric.export())
+    assert take(metric, metric.export()).after.places[0].amount == 5
 
 
 def test_markdown_and_html_keep_text_as_text(dnd):

@@ -2,9 +2,11 @@
 
 import io
 import json
+import re
+import zipfile
 
-import openpyxl
 import pytest
+from exchange.spreadsheets import book_of, ods, ods_cell, saved, zipped
 from openpyxl.styles import Font
 from parties import held
 
@@ -44,6 +46,8 @@ def load_and_worth(table):
         ("#,Item\n1,mace\n2,crowbar", 9, 7),
         ("Item,Qty,Value\nSilver pieces,,5 gp", 1, 5),
         ("Item,Qty\ngp,2.000", 40, 2000),
+        ('Item,Weight\n"Currency (40 gp, 10 sp)",1', 1, 41),
+        ("| # | Item | Worn |\n|-|-|-|\n| 2 | *Mace* [x] | [x] |\n| 1 | ~~Maul~~ crowbar | - |", 13, 12),
         ("Item,Qty,Weight,Total weight\njavelin,4,8,8", 8, 2),
         ("Item,Qty,Weight\njavelin,4,8\nidol,2,6", 14, 2),
         ("Item,Qty,Weight,Value\nopal,3,--,10 each\nmace,1,?,varies", 4, 35),
@@ -92,6 +96,47 @@ def test_a_thing_in_both_a_list_and_a_table_and_things_in_a_remark_are_asked_abo
     assert held(dnd, "ground") == {"mace": 1}
 
 
+BAG = "# Bag of Holding\n## Contents\n- anvil (90 lb)\n## Holder\n- [[Ann]]"
+PAST = "# Inventory\n- mace\n## History\n### Session 1\n- maul"
+
+
+@pytest.mark.parametrize(
+    ("note", "answer", "who", "gear"),
+    [
+        (BAG, "container", "Ann", {"bag of holding": 1, "anvil": 1}),
+        (BAG, "heading", "Ann", {"anvil": 1}),
+        (PAST, "skip", "ground", {"mace": 1}),
+        (PAST, "held", "ground", {"mace": 1, "maul": 1}),
+        ("# Ann\n- Grief - a dagger that weeps", "one", "Ann", {"Grief": 1}),
+        ("# Ann\n- Grief - a dagger that weeps", "read", "Ann", {"dagger": 1}),
+        ("# Ann\nTome of Salt and Sorrow\nmace", "one", "Ann", {"Tome of Salt and Sorrow": 1, "mace": 1}),
+        ("| Item |\n|-|\n| mace |\n\n**4 torches** found by the door", "skip", "ground", {"mace": 1}),
+    ],
+)
+def test_what_an_inventory_note_may_mean_in_two_ways_is_asked(dnd, note, answer, who, gear):
+    with pytest.raises(Unclear) as raised:
+        take(dnd, note, "notes.md", weight=1)
+    (query,) = raised.value.queries
+    take(dnd, note, "notes.md", weight=1, answers={query.key: answer})
+    assert held(dnd, who) == gear
+
+
+def test_a_bag_that_a_heading_names_lightens_what_is_under_it(dnd):
+    take(dnd, BAG, "notes.md", answers={"choice.Bag of Holding": "container"})
+    assert dnd.show()["Ann"].load == 15
+
+
+def test_what_is_said_after_a_struck_out_thing_is_no_thing(dnd):
+    take(dnd, "# Ann\n~~maul~~ - given back to Bo\nmace\n(all in good order)", "notes.md")
+    assert held(dnd, "Ann") == {"mace": 1}
+
+
+def test_a_column_of_types_says_what_is_kit(dnd):
+    take(dnd, "Item,Type,Weight,Who\nZinger,Weapon,2,Ann\nDoodad,Loot,3,Ann")
+    dnd.unload()
+    assert held(dnd, "Ann") == {"Zinger": 1}
+
+
 def test_a_heading_that_shares_only_a_word_with_a_holder_is_not_theirs(dnd):
     dnd.place("Old Keep")
     take(dnd, "# Old mill loot\n- 200 gp\n# At the Old Keep\n- mace", "notes.md")
@@ -138,18 +183,6 @@ def test_a_small_file_that_would_fill_the_memory_is_refused(dnd, text):
         take(dnd, text)
 
 
-def saved(book):
-    book.save(out := io.BytesIO())
-    return out.getvalue()
-
-
-def book_of(*rows):
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    return book
-
-
 def test_a_workbooks_merges_strikes_units_sheet_names_and_hidden_sheets_are_understood(dnd):
     book = book_of(["Who", "Item", "Cost"], ["Ann", "mace", 30], [None, "torch"], ["Ann", "maul"])
     book.active.merge_cells("A2:A3")
@@ -161,6 +194,53 @@ def test_a_workbooks_merges_strikes_units_sheet_names_and_hidden_sheets_are_unde
     take(dnd, saved(book), "a.xlsx")
     assert [held(dnd, who) for who in ("Ann", "Bo", "ground")] == [{"mace": 1, "torch": 1}, {"dagger": 1}, {}]
     assert dnd.party.carrier("Ann").gear[0].value == 3
+
+
+def test_words_that_are_struck_out_inside_an_xlsx_cell_count_as_a_struck_cell(dnd):
+    runs = '<r><rPr><strike/></rPr><t>ma</t></r><r><rPr><strike val="{}"/></rPr><t>{}</t></r>'.format
+    strings = f"<sst><si>{runs(1, 'ul')}</si><si>{runs(0, 'ce')}</si></sst>"
+    with zipfile.ZipFile(io.BytesIO(saved(book_of(["Item"], [0], [1])))) as plain:
+        files = {name: plain.read(name).replace(b't="n"', b't="s"') for name in plain.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    files[sheet] = re.sub(
+        rb'<c r="A1".*?</c>', b'<c r="A1" t="inlineStr"><is><t>Item</t></is></c>', files[sheet]
+    )
+    take(dnd, zipped(files | {"xl/sharedStrings.xml": strings}), "a.xlsx")
+    assert held(dnd, "ground") == {"mace": 1}
+
+
+STYLES = """
+<style:style style:name="gone"><style:text-properties style:text-line-through-style="solid"/></style:style>
+<style:style style:name="heir" style:parent-style-name="gone"/>
+<number:number-style style:name="N1"><number:number/><number:text> sp</number:text></number:number-style>
+<style:style style:name="silver" style:data-style-name="N1"/>
+"""
+
+
+@pytest.mark.parametrize(
+    "maul",
+    [
+        ods_cell("maul", 'table:style-name="gone"'),
+        ods_cell("maul", 'table:style-name="heir"'),
+        ods_cell('<text:span text:style-name="gone">maul</text:span>'),
+    ],
+)
+def test_an_ods_sheets_strikes_merges_and_units_are_understood(dnd, maul):
+    price = '<table:table-cell table:style-name="silver" office:value-type="float" office:value="30"/>'
+    rows = [
+        map(ods_cell, ("Who", "Item", "Cost")),
+        [ods_cell("Ann", 'table:number-rows-spanned="3"'), ods_cell("mace"), price],
+        ["<table:covered-table-cell/>", maul],
+        ["<table:covered-table-cell/>", ods_cell("torch")],
+    ]
+    assert "struck out" in take(dnd, ods(rows, STYLES), "a.ods").said[-1]
+    assert (held(dnd, "Ann"), dnd.party.carrier("Ann").gear[0].value) == ({"mace": 1, "torch": 1}, 3)
+
+
+def test_an_ods_cell_with_an_error_is_named(dnd):
+    error = ods_cell("#DIV/0!", 'table:formula="of:=1/0" calcext:value-type="error"')
+    with pytest.raises(BadInput, match="cell B2 has an error"):
+        take(dnd, ods([map(ods_cell, ("Item", "Qty")), [ods_cell("gp"), error]]), "a.ods")
 
 
 @pytest.mark.parametrize(("cell", "trouble"), [("#N/A", "has an error"), ("=2*3", "never worked out")])

@@ -11,9 +11,11 @@ import msgspec
 
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
+from laden.exchange.sheets import Ties
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import BadInput, hint, quoted
-from laden.model.party import Carrier, Holder, Path, Shared, walk
+from laden.model.party import Carrier, Holder, Path, Place, Shared, walk
+from laden.rules import owners
 from laden.rules.names import fold
 from laden.views import wording
 
@@ -23,10 +25,12 @@ FORMULA_START = r"'*[=+\-@\t\r]"
 """A spreadsheet may run a cell that starts so. We put an apostrophe before it, and import takes that off."""
 _USUAL = ("who", "item", "qty", "weight", "value", "container", "worn", "about holder")
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-_RARE = ("owner", "days left", "like", "pinned", "note", "tags", "capacity", "scale", "free", "modifiers")
+_RARE = "owner, days left, like, pinned, note, tags, capacity, scale, free, modifiers".split(", ")
+_RARE += ["was worn", "was in", "left by", "ties"]
 
 
 def export(report: Report, form: str, who: str | None = None) -> str:
+    """The party, or only `who`, as `csv`, `markdown` or `html`. Raises BadInput for any other form."""
     writers = {"csv": _csv, "markdown": _markdown, "html": _html}
     if form not in writers:
         raise BadInput(f"There is no export called {quoted(form)}.{hint(form, writers)}")
@@ -40,11 +44,14 @@ def as_file(text: str, form: str) -> bytes:
 
 
 def _csv(report: Report, holdings: Holdings) -> str:
-    rows = [row for holder, _ in holdings for row in _rows(report, holder)]
+    # A person who is a shared load has their own rows.
+    holders = [each for each, _ in holdings if not isinstance(each, Shared) or each.entry]
+    rows = [row for holder in holders for row in _rows(report, holder)]
     columns = [*_USUAL, *(column for column in _RARE if any(row.get(column) for row in rows))]
     out = io.StringIO()
     writer = csv.DictWriter(out, columns, extrasaction="ignore")
-    writer.writeheader()
+    weight = f"weight ({report.rules.unit})" if report.rules.unit else "weight"
+    writer.writerow({column: column for column in columns} | {"weight": weight})
     writer.writerows(
         {key: ("'" if re.match(FORMULA_START, cell) else "") + cell for key, cell in row.items()}
         for row in rows
@@ -53,28 +60,16 @@ def _csv(report: Report, holdings: Holdings) -> str:
 
 
 def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
-    gear = holder.gear
-    if isinstance(holder, Carrier):
-        traits = {"kind": holder.kind, "down": holder.down or "", "away": holder.away or "", **holder.traits}
-        about = "; ".join(
-            ["carrier", *(f"{key}={wording.trait_text(each)}" for key, each in traits.items() if each != "")]
-        )
-    elif isinstance(holder, Shared):
-        if not holder.entry:
-            return
-        about, gear = "shared", (holder.entry,)
-    else:
-        about = "place"
+    gear, about = owners.all_of(holder), _about(report, holder)
     if not gear and holder is not report.party.ground:
-        yield {"who": holder.name, "about holder": about}
+        yield {"who": holder.name, **about}
     twins, seen = Counter(fold(entry.item) for _, entry in walk(gear)), Counter[str]()
     labels: dict[Path, str] = {(): ""}
     for path, entry in walk(gear):
         facts, name = report.rules.facts(entry), fold(entry.item)
         seen[name] += 1
-        labels[path] = entry.item + (
-            f" #{seen[name]}" if twins[name] > 1 or "#" in name or len(name) < 4 else ""
-        )
+        is_numbered = twins[name] > 1 or "#" in name or len(name) < 4
+        labels[path] = f"{entry.item} #{seen[name]}" if is_numbered else entry.item
         yield {
             "who": holder.name,
             "item": entry.item,
@@ -82,17 +77,37 @@ def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
             "weight": _figure(entry.weight if facts.lot else facts.weight),
             "value": _figure(facts.value),
             "container": labels[path[:-1]],
-            "worn": "no" if not entry.worn else "yes" if entry.worn == entry.qty else str(entry.worn),
-            "about holder": about if path == (0,) else "",
-            "pinned": ("yes" if entry.pinned else ""),
+            "worn": {0: "no", entry.qty: "yes"}.get(entry.worn, str(entry.worn)),
+            **(about if path == (0,) else {}),
+            "pinned": "yes" if entry.pinned else "",
             "owner": entry.owner,
             "days left": _figure(entry.days_left),
             "like": entry.like,
             "note": entry.note,
             "tags": ", ".join(entry.tags),
             **{key: _figure(getattr(entry, key)) for key in ("capacity", "scale", "free")},
-            "modifiers": msgspec.json.encode(plain(entry.modifiers)).decode() if entry.modifiers else "",
+            "modifiers": _json(entry.modifiers) if entry.modifiers else "",
+            "was worn": _figure(entry.was_worn or None),
+            "was in": entry.was_in,
+            "left by": entry.left_by,
         }
+
+
+def _about(report: Report, holder: Holder) -> dict[str, str]:
+    """What a holder's first row says of them."""
+    if isinstance(holder, Place):
+        return {"about holder": "place"}
+    if isinstance(holder, Shared):
+        return {"about holder": "shared", "ties": _json(Ties(shares=holder.shares))}
+    traits = {"kind": holder.kind, "down": holder.down or "", "away": holder.away or "", **holder.traits}
+    pairs = (f"{key}={wording.trait_text(each)}" for key, each in traits.items() if each != "")
+    shares = next((load.shares for load in report.party.shared if load.name == holder.name), {})
+    ties = Ties(holder.modifiers, holder.spent, holder.carries, holder.pulled_by, shares)
+    return {"about holder": "; ".join(["carrier", *pairs]), "ties": "" if ties == Ties() else _json(ties)}
+
+
+def _json(record: object) -> str:
+    return msgspec.json.encode(plain(record)).decode()
 
 
 def _figure(figure: Amount | None) -> str:
@@ -121,11 +136,8 @@ def _markdown(report: Report, holdings: Holdings) -> str:
     def bullets(parent: Line, depth: int) -> Iterator[str]:
         for line in gear_lines(parent):
             facts = ([] if line.lot else [weight(line)]) + wording.marks(line.entry)
-            yield (
-                "  " * depth
-                + "- "
-                + escaped(wording.line_label(rules, line) + (f" ({', '.join(facts)})" if facts else ""))
-            )
+            aside = f" ({', '.join(facts)})" if facts else ""
+            yield f"{'  ' * depth}- {escaped(wording.line_label(rules, line) + aside)}"
             yield from bullets(line, depth + 1)
 
     blocks = [f"### {escaped(rules.file.name)}, pace: {escaped(wording.pace_text(report))}"]

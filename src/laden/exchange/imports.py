@@ -1,29 +1,27 @@
 """Turning files into one change. Nothing that the party has is lost unasked."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from laden.edits.change import Change, apply
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
-from laden.edits.gear import Add, Restock, bring
+from laden.edits.gear import Restock, bring
 from laden.edits.people import AddPlace, Join, Modify, Set
 from laden.engine.report import Report
-from laden.exchange.sheets import Sheet
+from laden.exchange.holders import addressed, ask_about_losses, by_name, kept_for_others, settle_holders
+from laden.exchange.sheets import Sheet, Ties
 from laden.exchange.sources import Source
 from laden.model.amounts import Amount, shown
-from laden.model.errors import BadInput, Refused, hint, listed, quoted
-from laden.model.party import Carrier, Entry, Holder, Modifier, Party, Place, Shared, Thing, named, walk
+from laden.model.errors import BadInput, listed
+from laden.model.party import Carrier, Holder, Modifier, Place, Shared, Thing, walk
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.reader.reading import Reading
-from laden.rules import owners
-from laden.rules.entries import needs_weight
-from laden.rules.names import fold
+from laden.rules.entries import needs_weight, read_entry
 
 _FROM_SHEET = " (imported)"
 
@@ -36,62 +34,28 @@ def import_sources(
     answers: Mapping[str, str],
     replacing: bool = False,
 ) -> Change:
-    """All of the sources as one change. A file says what is so, so no load is refused."""
+    """All of the sources as one change. A file says what is so, so no load is refused.
+
+    Raises `Unclear`, with all that must be asked, until `answers` settles it.
+    """
     party, names, doubts = report.party, Names(report.rules, report.party), Doubts(answers)
     files = [each.sheets(names, party, doubts, weight) for each in sources]
-    sheets = [sheet for each in files for sheet in _addressed(each, party, to, doubts, replacing)]
+    sheets = [sheet for each in files for sheet in addressed(each, party, to, doubts, replacing)]
     sheets = [_weighed(sheet, names, answers, weight) for sheet in sheets]
-    change = Change((), report, report)
-    places = _settle_holders(sheets, party, doubts)
-    for sheet in () if replacing or any(each.reading.queries for each in sheets) else sheets:
-        _ask_about_losses(sheet, report, doubts)
-    own = Reading((), tuple(doubts.assumed), (), tuple(doubts.queries.values()))
-    found = (replace(each.reading, things=() if each.role else tuple(each.things)) for each in sheets)
-    reading = Reading.of_all([*found, own]).settled()
-    # Those who are new join first, since others may hold things of theirs.
-    known = {each.name.casefold() for each in party.holders}
-    new = {
-        each.name.casefold(): each
-        for each in sheets
-        if each.role == "carrier" and each.name.casefold() not in known
-    }
-    if first := [*(Join(each.name, each.traits) for each in new.values()), *map(AddPlace, places)]:
-        change = apply(report, report.rules, first, force=True)
-    after, said = change.after, [*change.said[len(new) :]]
-    # Sheet by sheet, since one may bring in the holder that the next one adds to.
-    for sheet in sorted((each for each in sheets if each.role), key=lambda sheet: sheet.role == "shared"):
-        if edits := list(_edits(sheet, after.party)):
-            after = apply(after, report.rules, edits, force=True).after
-            said.append(_summary(sheet))
-        if sheet.stored:
-            after = apply(after, report.rules, list(_cross_check(sheet, after)), force=True).after
-    draft = Draft(after)
-    holders = {each.name.casefold(): each for each in after.party.holders}
-    for sheet in (each for each in sheets if each.things and not each.role):
-        holder = holders[sheet.name.casefold()]
-        stacks = bring(draft, holder, root := draft.open(holder), _heaped(sheet.things))
-        said.append(f"{draft.subject(holder)} gains {draft.labels(stacks, root.owner, with_contents=False)}.")
-    said += [note for sheet in sheets for note in sheet.notes]
-    return Change(tuple(said), report, draft.checked(), reading=reading, is_import=True)
+    places = settle_holders(sheets, party, doubts)
+    if not (replacing or any(each.reading.queries for each in sheets)):
+        ask_about_losses(sheets, report, doubts)
+    reading = _reading(sheets, doubts).settled()
 
-
-def _addressed(
-    sheets: list[Sheet], party: Party, to: str | None, doubts: Doubts, replacing: bool
-) -> list[Sheet]:
-    """`to` takes what has no owner. It renames a character, but as someone else only if that is meant."""
-    if not sheets[0].character:
-        return [replace(sheet, name=sheet.name or to or party.ground.name) for sheet in sheets]
-    own, other = sheets[0].name, _holder(party, to or "")
-    if other and other.name.casefold() != own.casefold():
-        question = (
-            f"This file is {own}. Replace {other.name} with them, gear and all, or let {own} join as well?"
-        )
-        is_meant = isinstance(other, Carrier) and (
-            replacing or doubts.choose(own, question, "replace", "join") == "replace"
-        )
-        to = to if is_meant else None
-    name = (other.name if other else to) if to else own
-    return [replace(sheet, name=sheet.name.replace(own, name, 1)) for sheet in sheets]
+    whole = _latest(sheets)
+    draft = Draft(_replaced(report, whole, places))
+    draft.said += [f"Things can now be left at {name}." for name in places]
+    holders = by_name(draft.party)
+    draft.said += [_summary(each) for each in whole if each.things or each.name.casefold() in holders]
+    _tie(draft, whole)
+    _add(draft, [each for each in sheets if each.things and not each.role])
+    said = (*draft.said, *(note for sheet in sheets for note in sheet.notes))
+    return Change(said, report, draft.checked(), reading=reading, is_import=True)
 
 
 def _weighed(sheet: Sheet, names: Names, answers: Mapping[str, str], weight: Amount | None) -> Sheet:
@@ -114,119 +78,55 @@ def _weighed(sheet: Sheet, names: Names, answers: Mapping[str, str], weight: Amo
     return replace(sheet, things=list(weighed(sheet.things)), reading=Reading.of_all(readings))
 
 
-def _settle_holders(sheets: list[Sheet], party: Party, doubts: Doubts) -> list[str]:
-    """Gives each sheet the name of a holder. Returns those that are to be new places."""
-    names = [*(each.name for each in party.holders), *(each.name for each in sheets if each.role)]
-    known, strangers = {name.casefold() for name in names}, dict[str, list[Sheet]]()
-    for sheet in (each for each in sheets if each.things and each.name.casefold() not in known):
-        try:
-            sheet.name = (
-                party.ground.name if sheet.name.casefold() == "party" else named(sheet.name, names, "holder")
-            )
-        except BadInput:
-            if (bare := sheet.name.partition(" (")[0]).casefold() in known:  # `Kael (for now)`
-                sheet.name = bare
-            else:
-                strangers.setdefault(sheet.name.casefold(), []).append(sheet)
-    if not (unknown := [each[0].name for each in strangers.values()]):
-        return []
-    near = hint(unknown[0], names, list_up_to=0) if len(unknown) == 1 else ""
-    question = f"The file gives things to {listed(map(quoted, unknown), most=50)}, who must join first.{near}"
-    choice = doubts.choose(
-        "unknown holders", f"{question} Or make them places, or put it all on the ground?", "places", "ground"
-    )
-    for sheet in (sheet for each in strangers.values() for sheet in each if choice == "ground"):
-        sheet.name = party.ground.name
-    return unknown if choice == "places" else []
+def _reading(sheets: list[Sheet], doubts: Doubts) -> Reading:
+    """All that was assumed, skipped and asked, with the things that are only added."""
+    found = (replace(each.reading, things=() if each.role else tuple(each.things)) for each in sheets)
+    return Reading.of_all([*found, Reading((), tuple(doubts.assumed), (), tuple(doubts.queries.values()))])
 
 
-def _heaped(things: list[Thing]) -> tuple[Thing, ...]:
-    """Rows that are alike but for their count, as one."""
-    heaps: dict[object, Thing] = {}
-    for n, thing in enumerate(things):
-        key = n if thing.holds or thing.worn else replace(thing, qty=1)
-        heaps[key] = replace(thing, qty=thing.qty + heaps[key].qty) if key in heaps else thing
-    return tuple(heaps.values())
+def _latest(sheets: list[Sheet]) -> list[Sheet]:
+    """The sheets that have all there is of a holder. Of two for one holder the later stands, and says so."""
+    latest: dict[str, Sheet] = {}
+    for sheet in (each for each in sheets if each.role):
+        if (earlier := latest.get(sheet.name.casefold())) and earlier.things:
+            sheet.notes.append(f"{sheet.name} is in the files more than once; only the last is used.")
+        latest[sheet.name.casefold()] = sheet
+    return list(latest.values())
 
 
-def _holder(party: Party, name: str) -> Holder | None:
-    return next((each for each in party.holders if each.name.casefold() == name.casefold()), None)
+def _replaced(report: Report, sheets: list[Sheet], places: list[str]) -> Report:
+    """With the new `places`, and with each carrier and place as their sheet has them."""
+
+    def after(report: Report, edits: list[Edit]) -> Report:
+        return apply(report, report.rules, edits, force=True).after if edits else report
+
+    holders, edits = by_name(report.party), list[Edit](map(AddPlace, places))
+    for sheet in (each for each in sheets if each.role != "shared"):
+        edits += _edits(sheet, holders.get(sheet.name.casefold()))
+    report = after(report, edits)
+    return after(report, [edit for each in sheets if each.stored for edit in _cross_check(each, report)])
 
 
-def _ask_about_losses(sheet: Sheet, report: Report, doubts: Doubts) -> None:
-    """A sheet that replaces someone's gear needs a yes if they would lose any."""
-    if not (sheet.role and (holder := _holder(report.party, sheet.name))):
-        return
-    rules, usual = report.rules, owners.usual_owner(report.rules, holder)
-
-    def counted(things: Sequence[Any], whose: str) -> Counter[tuple[object, ...]]:
-        """Things differ if their owner or value does; and in an export, which has notes, if those do."""
-        counts = Counter[tuple[object, ...]]()
-        for thing in things:
-            name, owner = rules.find(thing.item) or thing.item, thing.owner or whose
-            value = rules.facts(Thing(name, value=thing.value)).value
-            labels[key := (fold(name), owner.casefold(), value, thing.note * (not sheet.character))] = name
-            counts[key] += thing.qty
-            counts.update(counted(thing.holds, owner) if thing.holds else ())
-        return counts
-
-    labels: dict[tuple[object, ...], str] = {}
-    had = counted(owners.all_of(holder), usual)
-    has = counted([*sheet.things, *(_kept_for_others(holder) if sheet.character else ())], usual)
-    lost, gained = (
-        listed((rules.label(labels[k], n) for k, n in each.items()), most=30)
-        for each in (had - has, has - had)
-    )
-    question = f"{holder.name} would lose {lost}, and gain {gained or 'nothing'}. Go on?"
-    if lost and doubts.choose(f"replace {holder.name}", question, "yes", "no") == "no":
-        raise Refused("Nothing was imported.")
-
-
-def _kept_for_others(holder: Holder) -> Iterator[Thing]:
-    """What a character carries for someone else is on no sheet of theirs."""
-
-    def as_thing(entry: Entry) -> Thing:
-        return replace(Thing(**asdict(entry)), worn=False, holds=tuple(map(as_thing, entry.holds)))
-
-    def within(gear: Sequence[Entry]) -> Iterator[Thing]:
-        for entry in gear:
-            yield from within(entry.holds) if entry.owner in ("", holder.name) else [as_thing(entry)]
-
-    return within(holder.gear)
-
-
-def _edits(sheet: Sheet, party: Party) -> Iterator[Edit]:
-    holder = _holder(party, sheet.name)
-    if sheet.role == "shared":
-        if isinstance(holder, Shared):
-            yield Restock(holder.name, tuple(each for thing in sheet.things for each in thing.holds))
-        elif sheet.things:
-            sheet.notes.append(f"The {sheet.name} is on the ground: share it again.")
-            yield Add(party.ground.name, tuple(sheet.things))
-        return
+def _edits(sheet: Sheet, holder: Holder | None) -> Iterator[Edit]:
+    name, things = sheet.name, tuple(sheet.things)
     if holder and not isinstance(holder, Carrier if sheet.role == "carrier" else Place):
-        raise BadInput(
-            f"In the file, {sheet.name} is a {sheet.role}; in the party, that name is something else's."
-        )
+        raise BadInput(f"In the file, {name} is a {sheet.role}; in the party, that name is something else's.")
     if sheet.role == "carrier":
-        yield Set(holder.name, sheet.traits) if holder else Join(sheet.name, sheet.traits)
+        yield Set(holder.name, sheet.traits) if holder else Join(name, sheet.traits)
     elif not holder:
-        if sheet.character and not sheet.things:
+        if sheet.character and not things:
             return
-        yield AddPlace(sheet.name)
-    if sheet.character and isinstance(holder, Carrier):
-        yield from (
-            Modify(sheet.name, m.name, remove=True) for m in holder.modifiers if m.name.endswith(_FROM_SHEET)
-        )
-    for number, modifier in enumerate(sheet.modifiers):
-        again = (
-            f" {number + 1}" if any(each.name == modifier.name for each in sheet.modifiers[:number]) else ""
-        )
-        yield Modify(sheet.name, modifier.name + again + _FROM_SHEET, modifier)
+        yield AddPlace(name)
     if sheet.character and holder:
-        yield Restock(sheet.name, (*_still_pinned(sheet.things, holder), *_kept_for_others(holder)))
-    else:
-        yield Restock(sheet.name, tuple(sheet.things))
+        things = (*_still_pinned(things, holder), *kept_for_others(holder))
+        for modifier in holder.modifiers if isinstance(holder, Carrier) else ():
+            if modifier.name.endswith(_FROM_SHEET):
+                yield Modify(name, modifier.name, remove=True)
+    for number, modifier in enumerate(sheet.modifiers):
+        is_repeat = any(each.name == modifier.name for each in sheet.modifiers[:number])
+        label = f"{modifier.name} {number + 1}" if is_repeat else modifier.name
+        yield Modify(name, label + _FROM_SHEET, modifier)
+    yield Restock(name, things)
 
 
 def _still_pinned(things: Sequence[Any], holder: Holder) -> tuple[Thing, ...]:
@@ -256,7 +156,60 @@ def _cross_check(sheet: Sheet, report: Report) -> Iterator[Edit]:
 
 def _summary(sheet: Sheet) -> str:
     def count(things: Sequence[Any]) -> int:
-        return sum(1 + count(thing.holds) for thing in things)
+        return len(things) + sum(count(thing.holds) for thing in things if thing.holds)
 
     entries = count(sheet.things)
     return f"Imported {sheet.name}, with {entries:,} {'entry' if entries == 1 else 'entries'}."
+
+
+def _tie(draft: Draft, sheets: list[Sheet]) -> None:
+    """An export's modifiers, riders, teams and shared loads. Ties to anyone who is not here are noted."""
+    carriers = {each.name: each for each in draft.party.carriers}
+    loads = {each.name: each for each in draft.party.shared}
+    for sheet in (each for each in sheets if each.ties or each.role == "shared"):
+        ties = sheet.ties or Ties(shares=loads[sheet.name].shares if sheet.name in loads else {})
+        if absent := [
+            name for name in (*ties.carries, *ties.pulled_by, *ties.shares) if name not in carriers
+        ]:
+            sheet.notes.append(
+                f"{sheet.name} is not carrying or carried, as {listed(absent)} must join first."
+            )
+            ties = Ties(ties.modifiers, ties.spent)
+        if sheet.role != "shared" and sheet.name in carriers:
+            draft.update(
+                carriers[sheet.name],
+                modifiers=ties.modifiers,
+                spent=ties.spent,
+                carries=ties.carries,
+                pulled_by=ties.pulled_by,
+            )
+            if ties.shares:
+                loads[sheet.name] = Shared(sheet.name, ties.shares)
+        elif ties.shares and len(sheet.things) == 1:
+            loads[sheet.name] = Shared(
+                sheet.name, ties.shares, read_entry(draft.rules, replace(sheet.things[0], worn=0))
+            )
+        elif sheet.role == "shared":
+            sheet.notes.append(f"The {sheet.name} is on the ground: share it again.")
+            sheet.name, sheet.role = draft.party.ground.name, ""
+    draft.reshare(list(loads.values()))
+
+
+def _add(draft: Draft, sheets: list[Sheet]) -> None:
+    holders = by_name(draft.party)
+    for sheet in sheets:
+        holder = holders[sheet.name.casefold()]
+        stacks = bring(draft, holder, root := draft.open(holder), _heaped(sheet.things))
+        gained = draft.labels(stacks, root.owner, with_contents=False)
+        draft.said.append(f"{draft.subject(holder)} gains {gained}.")
+
+
+def _heaped(things: list[Thing]) -> tuple[Thing, ...]:
+    """Rows that are alike but for their count, as one."""
+    if len({thing.item for thing in things}) == len(things):
+        return tuple(things)
+    heaps: dict[object, Thing] = {}
+    for n, thing in enumerate(things):
+        key = n if thing.holds or thing.worn else replace(thing, qty=1)
+        heaps[key] = replace(thing, qty=thing.qty + heaps[key].qty) if key in heaps else thing
+    return tuple(heaps.values())

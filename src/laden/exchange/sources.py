@@ -33,9 +33,11 @@ class Source:
         if len(data) > maxima.IMPORT_BYTES:
             raise BadInput(f"{name} is larger than the limit of {maxima.IMPORT_BYTES // 10**6} MB.")
         self.name, self.data, self.encoding = name, data, encoding
+        self._is_workbook = data.startswith(b"PK\x03\x04")
 
     @classmethod
     def at(cls, path: str, encoding: str = "utf-8-sig") -> "Source":
+        """The file at a path. Raises BadInput if there is none, or it is too big."""
         return cls(path, read_bytes(path, maxima.IMPORT_BYTES), encoding)
 
     @cached_property
@@ -57,7 +59,7 @@ class Source:
 
     @cached_property
     def _character(self) -> tuple[Format, Json] | None:
-        if self.data.startswith(b"PK\x03\x04"):
+        if self._is_workbook:
             return None
         if not (_DATA.match(self._text) or self.name.casefold().endswith(".json")):
             return None
@@ -80,52 +82,49 @@ class Source:
             return self._character and self._character[0].game(self._character[1])
 
     def sheets(self, names: Names, party: Party, doubts: Doubts, weight: Amount | None) -> list[Sheet]:
-        """What is in doubt is added to `doubts`, or to a sheet's own reading."""
-        rules = names.rules
+        """At least one. What is in doubt is added to `doubts`, or to a sheet's own reading.
+
+        Raises BadInput, naming the file, if it cannot be read, is for another game, or has no things.
+        """
         with within(self.name):
             if self._character:
-                form, data = self._character
-                if form.key not in rules.file.imports:
-                    raise BadInput(
-                        f"This is a character from {form.title}, and the party plays {rules.file.name}."
-                    )
+                (form, data), game = self._character, names.rules.file
+                if form.key not in game.imports:
+                    raise BadInput(f"This is a character from {form.title}, and the party plays {game.name}.")
                 return form.read(data, names, doubts)
-            is_workbook = self.data.startswith(b"PK\x03\x04")
-            sheets = list(
-                self._workbook(names, party, doubts)
-                if is_workbook
-                else self._of_text(names, party, doubts, weight)
-            )
-            if not (
-                doubts.queries or any(each.things or each.role or each.reading.queries for each in sheets)
-            ):
-                raise BadInput(
-                    f"This {_NO_HEADER}, with things under it."
-                    if is_workbook
-                    else "There is nothing in this to import."
+            if self._is_workbook:
+                sheets, lack = (
+                    list(self._workbook(names, party, doubts)),
+                    f"This {_NO_HEADER}, with things under it.",
                 )
-            return sheets
+            else:
+                sheets, lack = (
+                    self._of_text(names, party, doubts, weight),
+                    "There is nothing in this to import.",
+                )
+            if doubts.queries or any(each.things or each.role or each.reading.queries for each in sheets):
+                return sheets or [Sheet()]
+            raise BadInput(lack)
 
     def _workbook(self, names: Names, party: Party, doubts: Doubts) -> Iterator[Sheet]:
-        from laden.exchange import inventories, workbooks
+        from laden.exchange.inventories import tables, workbooks
 
         grids, hidden = workbooks.workbook_grids(self.data)
         yield Sheet(notes=[f"Skipped the sheet {name}: it is hidden." for name in hidden])
         for grid in grids:
             with within(f"sheet {grid.title}"):
-                found = inventories.read(grid, names, party, doubts, inventories.holder_in(grid.title, party))
+                found = tables.read(grid, names, party, doubts, tables.holder_in(grid.title, party))
             yield from found or [Sheet(notes=[f"Skipped the sheet {grid.title}: it {_NO_HEADER}."])]
 
-    def _of_text(self, names: Names, party: Party, doubts: Doubts, weight: Amount | None) -> Iterator[Sheet]:
-        from laden.exchange import columns, grids, inventories, notes
+    def _of_text(self, names: Names, party: Party, doubts: Doubts, weight: Amount | None) -> list[Sheet]:
+        from laden.exchange.inventories import columns, grids, markdown, notes, tables
 
         is_csv = self.name.casefold().endswith((".csv", ".tsv"))
-        has_tables = grids.has_tables(self._text)
+        has_tables = markdown.has_tables(self._text)
         grid = None if has_tables else grids.csv_grid(self._text, columns.headings)
         # A pasted list may well start with "Treasure", so one heading makes a table only in a CSV file.
-        if grid and (is_csv or max(map(columns.headings, grid.rows[:50])) > 1):
-            yield from inventories.read(grid, names, party, doubts) or ()
-        elif is_csv and not has_tables:
+        if grid and (is_csv or max(map(columns.headings, grid.rows[: grids.HEADER_ROWS])) > 1):
+            return tables.read(grid, names, party, doubts) or []
+        if is_csv and not has_tables:
             raise BadInput(f"This {_NO_HEADER}.")
-        else:
-            yield from notes.read_note(self._text, names, party, doubts, weight)
+        return notes.read_note(self._text, names, party, doubts, weight)

@@ -1,10 +1,9 @@
 """What each column of an inventory holds, by its heading and its cells. One in doubt is asked about."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
-from laden.exchange.grids import Cell
+from laden.exchange.inventories.grids import Row, cell_text
 from laden.model.errors import quoted
 from laden.reader.doubts import SKIP, Doubts
 from laden.rules.names import fold
@@ -20,8 +19,7 @@ _HEADINGS = {
     "weight": "weight, wt, wgt, enc, encumbrance, bulk, blk, slots",
     "value": "value, price, cost, worth",
     "who": "who, carrier, holder, character, carried by, held by, pc, player, who has it, with, bearer, "
-    "recipient, "
-    "assigned to, given to, claimed by, current holder, current owner",
+    "recipient, assigned to, given to, claimed by, current holder, current owner",
     "where": "location, where, stored, storage, kept",
     "owner": "owner, owned by, belongs to",
     "container": "container, in, inside, stored in, bag",
@@ -30,7 +28,8 @@ _HEADINGS = {
     "status": "status, state",
     "note": "note, comment",
 }
-_OURS = ("days left", "like", "pinned", "tags", "capacity", "scale", "free", "modifiers", "about holder")
+_OURS: tuple[str, ...] = ("days left", "like", "pinned", "tags", "capacity", "scale", "free", "modifiers")
+_OURS += ("was worn", "was in", "left by", "about holder", "ties")
 _COLUMN = {fold(word): column for column, words in _HEADINGS.items() for word in words.split(", ")}
 _COLUMN |= {fold(name): name for name in _OURS}
 _OF_ONE, _OF_ALL = {"each", "ea", "unit", "per", "item", "individual"}, {"total", "sum", "combined", "all"}
@@ -39,6 +38,8 @@ _HARMLESS = re.compile(
     r"(?i)\b(date|session|day|when|source|found|from|acquired|obtained|origin|type|category|rarity|attune\w*|"
     r"magic\w*|identified|effects?|propert\w+|damage|range|ac|level|page|link|id|charges?|uses|bonus|hit)\b"
 )
+_SORT = re.compile(r"(?i)(item )?(type|category|kind)")
+_FIGURE_OR_TICK = re.compile(r"(?i)[~$]?\d[\d.,/ ]*\w{0,6}\.?|true|false|yes|no|x|✓")
 _OFFERED = ("qty", "weight", "value", "total weight", "total value", "gone")
 FIGURES = ("qty", "weight", "value", "total weight", "total value", "capacity")
 
@@ -52,40 +53,41 @@ def heading(text: str) -> tuple[str, str, bool]:
     text = text[:60].strip().rstrip(":?.")
     if (column := _COLUMN.get(fold(text))) or not text:
         return column or "", "", False
-    words = re.findall(r"[^\W_]+", text)
-    folded = [word.casefold() for word in words]
-    figures = [n for n, word in enumerate(folded) if _COLUMN.get(fold(word)) in ("weight", "value", "qty")]
-    if not figures:  # `Items received`, `Loot recipient`
-        named = [_COLUMN.get(fold(word)) for word in folded]
-        if named == ["item", "name"]:
-            return "item", "", False
-        return (
-            "who"
-            if named[-1:] == ["who"]
-            else "item" * (named == ["item", None] and folded[1].endswith("ed")),
-            "",
-            False,
-        )
-    column = _COLUMN[fold(folded[figures[0]])]
-    rest = [
-        word for n, word in enumerate(folded) if n != figures[0] and word not in _OF_ONE | _OF_ALL | _FILLER
-    ]
-    if len(rest) > (column != "qty"):
+    words = re.findall(r"[^\W_]+", text.casefold())
+    named = [_COLUMN.get(fold(word), "") for word in words]
+    column = next((each for each in named if each in ("weight", "value", "qty")), "")
+    if not column:
+        return _of_words(words, named), "", False
+    del words[named.index(column)]
+    units = [word for word in words if word not in _OF_ONE | _OF_ALL | _FILLER]
+    if len(units) > (0 if column == "qty" else 1):
         return "", "", False
-    is_total = column != "qty" and not _OF_ALL.isdisjoint(folded)
-    return "total " * is_total + column, "".join(rest), not _OF_ONE.isdisjoint(folded)
+    if column != "qty" and not _OF_ALL.isdisjoint(words):
+        column = f"total {column}"
+    return column, "".join(units), not _OF_ONE.isdisjoint(words)
 
 
-def headings(row: Sequence[Cell]) -> int:
+def _of_words(words: list[str], named: list[str]) -> str:
+    """`Loot recipient` is who, and `Items received` the item. `named` is the column of each word alone."""
+    if named[-1:] == ["who"]:
+        return "who"
+    is_item = named == ["item", "name"] or (named == ["item", ""] and words[1].endswith("ed"))
+    return "item" if is_item else ""
+
+
+def headings(row: Row) -> int:
     """How many known headings a row has, if one of them is the item's."""
     found = {heading(str(cell))[0] for cell in row[:100]} - {""}
     return len(found) if found & {"item", "name", "description"} else 0
 
 
 class Columns:
-    """`at` has the index of each column that is used, and `coins` those that count coins of one kind."""
+    """`at` has the index of each column that is used, and `coins` those that count coins of one kind.
 
-    def __init__(self, header: list[Cell], rows: list[list[Cell]], rules: Rules, doubts: Doubts) -> None:
+    `units` has the unit in each heading, and `of_one` the columns that say that they are of one thing.
+    """
+
+    def __init__(self, header: Row, rows: list[Row], rules: Rules, doubts: Doubts) -> None:
         self.at: dict[str, int] = {}
         self.units: dict[str, str] = {}
         self.of_one: set[str] = set()
@@ -93,16 +95,14 @@ class Columns:
         self.skipped: list[str] = []
         self._header, self._rows, self._rules, self._doubts = header, rows, rules, doubts
         unused = [index for index, cell in enumerate(header) if not self._recognise(index, str(cell))]
+        self.is_export = "about holder" in self.at
         self._settle_names(unused)
         self._settle_coins()
         for index in unused:
             self._ask_about(index)
 
     def _cells(self, index: int) -> list[str]:
-        cells = (row[index] for row in self._rows if index < len(row))
-        return [
-            text for cell in cells if (text := f"{cell:g}" if isinstance(cell, float) else str(cell).strip())
-        ]
+        return [text for row in self._rows if (text := cell_text(row[index]))]
 
     def _recognise(self, index: int, text: str) -> bool:
         column, unit, is_of_one = heading(text)
@@ -114,21 +114,20 @@ class Columns:
             self.skipped.append(quoted(text))
         else:
             self.at[column], self.units[column] = index, unit
-            self.of_one |= {column} if is_of_one else set()
+            if is_of_one:
+                self.of_one.add(column)
         return True
 
     def _is_unit(self, word: str) -> bool:
-        rules = self._rules
-        return rules.find(word) in rules.coins or word.rstrip("s") in {
-            each.casefold().rstrip("s") for each in rules.units
-        }
+        weights = {each.rstrip("s") for each in self._rules.units}
+        return self._rules.find(word) in self._rules.coins or word.rstrip("s") in weights
 
     def _is_numbering(self, index: int) -> bool:
-        cells = [cell for cell in self._cells(index) if cell.rstrip(".").isdigit()]
-        has_another = sum(heading(str(cell))[0] == "qty" for cell in self._header) > 1
-        return has_another or (
-            len(cells) > 1 and [cell.rstrip(".") for cell in cells] == [str(n + 1) for n in range(len(cells))]
-        )
+        """Whether a column called `#` numbers the rows, and does not count things."""
+        if sum(heading(str(cell))[0] == "qty" for cell in self._header) > 1:
+            return True
+        numbers = [text for cell in self._cells(index) if (text := cell.rstrip(".")).isdigit()]
+        return len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
 
     def _settle_names(self, unused: list[int]) -> None:
         """`Name` is the thing unless there is an `Item` too. With neither, the first column of words is."""
@@ -151,23 +150,19 @@ class Columns:
             (self.at["value"], self.units["value"]), self.coins = self.coins.popitem(), {}
             return
         names = ", ".join(self.coins.values())
-        if (
-            self._doubts.choose(
-                names, f"Are the columns {names} coins that are held, or to skip?", "coins", SKIP
-            )
-            != "coins"
-        ):
+        question = f"Are the columns {names} coins that are held, or to skip?"
+        if self._doubts.choose(names, question, "coins", SKIP) != "coins":
             self.coins = {}
 
     def _ask_about(self, index: int) -> None:
         name, cells = str(self._header[index]).strip(), self._cells(index)
-        figures = [
-            cell
-            for cell in cells
-            if re.fullmatch(r"(?i)[~$]?\d[\d.,/ ]*\w{0,6}\.?|true|false|yes|no|x|✓", cell)
-        ]
+        if _SORT.fullmatch(name) and "sort" not in self.at:
+            self.at["sort"] = index
+            return
+        figures = list(filter(_FIGURE_OR_TICK.fullmatch, cells))
         if 2 * len(figures) <= len(cells) or _HARMLESS.search(name) or "item" not in self.at:
-            self.skipped += [quoted(name)] * bool(name and cells)
+            if name and cells:
+                self.skipped.append(quoted(name))
             return
         about = name or f"column {index + 1}"
         choices = [each for each in _OFFERED if each not in self.at]

@@ -1,0 +1,84 @@
+"""Rows of cells, and those of a CSV file."""
+
+import csv
+import io
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from laden.model import maxima
+from laden.model.errors import BadInput
+
+Cell = str | float | int | bool
+Row = list[Cell]
+MOST_CELLS = 5_000_000
+HEADER_ROWS = 50
+"""A header is looked for among so many rows."""
+ERROR, UNWORKED = "has an error", "is a formula that was never worked out"
+_END = "\0"
+
+
+class Struck(str):
+    """A cell that is struck through."""
+
+
+class Bold(str):
+    """A cell that is all in bold, as a heading inside a table is."""
+
+
+class Grid(Struct):
+    """`title` is a sheet's name, or the heading over a table. A table in a note starts with its header."""
+
+    rows: list[Row]
+    title: str = ""
+    separator: str = ","
+    is_in_note: bool = False
+
+
+class Look(NamedTuple):
+    """What a workbook shows of a cell beyond its value. Rows and columns count from 0."""
+
+    row: int
+    column: int
+    is_struck: bool = False
+    unit: str = ""
+    trouble: str = ""
+    """`ERROR` or `UNWORKED`, if it has no value to go by."""
+    down: int = 0
+    """How many cells below it are merged with it."""
+
+
+def check_span(cells: int) -> None:
+    """Raises BadInput for a table of so many cells that it would fill the memory."""
+    if cells > MOST_CELLS:
+        raise BadInput(f"A table may span at most {MOST_CELLS:,} cells. Is there a stray one far away?")
+
+
+def cell_text(cell: Cell) -> str:
+    """A cell as someone would type it."""
+    if isinstance(cell, str):
+        return cell.strip(" \xa0")
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def csv_grid(text: str, headings: Callable[[Row], int]) -> Grid | None:
+    """The separator is the one under which an early row has the most known headings. None if none has."""
+
+    def split(lines: str, separator: str) -> list[Row]:
+        rows = csv.reader(io.StringIO(lines, newline=""), delimiter=separator, skipinitialspace=True)
+        return list(rows)  # type: ignore[arg-type]
+
+    if max(map(text.count, "\r\n")) > 2 * maxima.ENTRIES or sum(map(text.count, ",;\t|")) > MOST_CELLS:
+        raise BadInput(f"This is too long: a party may have at most {maxima.ENTRIES:,} entries.")
+    try:
+        starts = {each: split(text[:20_000], each)[:HEADER_ROWS] for each in ",;\t|"}
+        scores = {each: max(map(headings, rows), default=0) for each, rows in starts.items()}
+        if not scores[separator := max(scores, key=scores.__getitem__)]:
+            return None
+        *rows, last = split(f"{text}\n{_END}", separator)
+    except csv.Error as error:
+        raise BadInput(f"This cannot be read as a table: {error}.") from None
+    if last != [_END]:
+        raise BadInput(f"Row {len(rows) + 1} opens a quotation mark that is never closed.")
+    return Grid(rows, separator=separator)
