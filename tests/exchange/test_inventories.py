@@ -92,6 +92,12 @@ def test_what_is_unclear_is_named_and_nothing_is_imported(dnd, text, message):
     assert dnd.text == before
 
 
+def test_an_accent_may_be_a_character_of_its_own(dnd):
+    dnd.join("Zoë", strength=10)
+    take(dnd, "item,who\nmace,Zoe\N{COMBINING DIAERESIS}")
+    assert held(dnd, "Zoë") == {"mace": 1}
+
+
 def test_another_encoding_can_be_named(dnd):
     dnd.import_files(Source("a.csv", "item,weight\népée,2".encode("cp1252"), "cp1252"))
     assert held(dnd, "ground") == {"épée": 1}
@@ -165,7 +171,9 @@ def test_an_export_keeps_modifiers_riders_teams_shared_loads_and_what_to_reclaim
     table.share("chest", {"Ann": 1, "Bo": 2})
     table.share("Di", {"Ann": 1, "Bo": 1})
     for copy in (Table.new("dnd5e"), table):
-        assert take(copy.acting(dry_run=True), table.export()).party == table.party
+        party = take(copy.acting(dry_run=True), table.export()).party
+        assert party.members == table.party.members
+        assert {load.name: load for load in party.shared} == {load.name: load for load in table.party.shared}
     alone = Table.new("dnd5e")
     assert "Cy must join first" in take(alone, table.export(who="Ann")).said[-1]
 

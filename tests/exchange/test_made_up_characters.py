@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from parties import held
 
-from laden import BadInput, Source, Table
+from laden import BadInput, Source, Table, Unclear
 
 
 class Item(NamedTuple):
@@ -249,3 +249,10 @@ def test_a_character_can_be_carried_at_the_weight_that_their_file_gives(tool):
     table = imported(tool, tool([BAG], {}, str)[0]).acting(force=True)
     table.join("Bo", **{"st" if tool is gcs else "strength": 18})
     assert table.carry("Bo", "Ann").after["Bo"].load == Fraction(281, 2)
+
+
+@pytest.mark.parametrize("tool", [dndbeyond, foundry_dnd5e, foundry_pf2e])
+@pytest.mark.parametrize("weight", ["heavy", float("nan")])
+def test_a_weight_that_is_no_number_is_asked_for(tool, weight):
+    with pytest.raises(Unclear, match="Zorble"):
+        imported(tool, tool([BAG, Item("Zorble", weight=weight)], {}, lambda figure: figure)[0])

@@ -56,7 +56,7 @@ def load_and_worth(table):
         ("Item,Qty,Weight\nmace,1,4\n,,\nTotal weight,,4\nMax capacity,,150", 4, 5),
     ],
 )
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_a_table_gives_what_a_person_would_read_in_it(dnd, text, load, worth, ending):
     take(dnd, text.replace("\n", ending), "notes.md" if "|" in text else "sheet.csv")
     assert load_and_worth(dnd) == (load, worth)
@@ -235,6 +235,12 @@ def test_an_ods_sheets_strikes_merges_and_units_are_understood(dnd, maul):
     ]
     assert "struck out" in take(dnd, ods(rows, STYLES), "a.ods").said[-1]
     assert (held(dnd, "Ann"), dnd.party.carrier("Ann").gear[0].value) == ({"mace": 1, "torch": 1}, 3)
+
+
+def test_an_ods_formula_may_come_to_nothing(dnd):
+    nothing = """<table:table-cell table:formula='of:=""'><text:p/></table:table-cell>"""
+    take(dnd, ods([map(ods_cell, ("Item", "Qty")), [ods_cell("mace"), nothing]]), "a.ods")
+    assert held(dnd, "ground") == {"mace": 1}
 
 
 def test_an_ods_cell_with_an_error_is_named(dnd):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -55,7 +56,8 @@ class Source:
                 "This is not text in the expected encoding, nor an XLSX or ODS file. Save it as UTF-8, "
                 "or name its encoding (--encoding cp1252 for Excel's plain CSV, utf-16 for its Unicode text)."
             )
-        return _COLOUR.sub("", text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}"))
+        text = unicodedata.normalize("NFC", text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}"))
+        return _COLOUR.sub("", text)
 
     @cached_property
     def _character(self) -> tuple[Format, Json] | None:

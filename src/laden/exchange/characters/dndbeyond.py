@@ -18,7 +18,7 @@ from laden.exchange.characters.fields import (
     tidy,
     title,
 )
-from laden.exchange.characters.gear import Packed, body, coins, packed
+from laden.exchange.characters.gear import Packed, body, coins, packed, unless_unreadable
 from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
@@ -254,7 +254,7 @@ class _Reader:
             self.note(f"{name} weighs less than nothing in the file, and nothing here")
         elif weight and count > 1 and item.get("stackable") is False:
             self.note(f"{name} is counted in full, though D&D Beyond weighs only one")
-        thing = stack(thing, count, weight * self.rules.scale / bundle)
+        thing = unless_unreadable(stack(thing, count, weight * self.rules.scale / bundle), item.get("weight"))
         if (cost := number(item, "cost")) is not None:
             thing = replace(thing, value=tidy(cost / bundle))
         if item.get("isContainer"):

@@ -25,7 +25,7 @@ from laden.exchange.characters.foundry_actor import (
     system_of,
 )
 from laden.exchange.characters.foundry_effects import Effects
-from laden.exchange.characters.gear import Packed, body, coins, packed
+from laden.exchange.characters.gear import Packed, body, coins, packed, unless_unreadable
 from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, quoted
@@ -130,6 +130,7 @@ class _Reader:
         worn = worn and not depth and self.sheet.role == "carrier"
         thing = of_sort(self.rules, self.named(name, item), _sort(item))
         thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
+        thing = unless_unreadable(thing, field(system, "weight.value") or system.get("weight"))
         if item["type"] in ("container", "backpack"):
             thing = self.container(thing, system)
         thing = self.with_modifiers(against_catalogue(self.rules, thing), system, granted)

@@ -12,6 +12,7 @@ from laden.exchange.characters.fields import (
     FOUNDRY_SIZES,
     Json,
     dig,
+    field,
     new_sheet,
     number,
     records,
@@ -20,7 +21,7 @@ from laden.exchange.characters.fields import (
     title,
 )
 from laden.exchange.characters.foundry_actor import is_pathfinder
-from laden.exchange.characters.gear import Packed, feat_switches, packed
+from laden.exchange.characters.gear import Packed, feat_switches, packed, unless_unreadable
 from laden.exchange.sheets import Format, Sheet, against_catalogue, check_depth, filled, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
@@ -254,6 +255,7 @@ class _Reader:
         value = tidy(Fraction(sum(price[coin] * self.rules.coins.get(coin, 0) for coin in _COINS)) / per)
         weight = self.bulk(system, "bulk.heldOrStowed", "bulk.value", "equippedBulk.value", "weight.value")
         thing = self.named(item, tidy(Fraction(weight) / per), value or None)
+        thing = unless_unreadable(thing, field(system, "bulk.value"))
         sort = dig(system, "category", str) or dig(system, "consumableType.value", str)
         thing = of_sort(self.rules, self.pooled(thing, per, weight), f"{kind} {sort}")
         if (size := _size(dig(system, "size", str))) in self.rules.tags:

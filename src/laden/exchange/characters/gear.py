@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from laden.exchange.characters.fields import Json, as_number, field, number, tidy
 from laden.exchange.sheets import Sheet, check_depth
 from laden.model.errors import quoted
@@ -58,6 +60,12 @@ def coins(purse: Json, rules: Rules, sheet: Sheet) -> list[Thing]:
         elif written and count != 0:
             sheet.notes.append(f"Skipped {sheet.name}'s {coin}: {quoted(written)} is no count of coins.")
     return found
+
+
+def unless_unreadable(thing: Thing, weight: object) -> Thing:
+    """With no weight if the file's is one such as `heavy`, so that the catalogue's is used or it is asked."""
+    is_written = isinstance(weight, float) or (isinstance(weight, str) and weight.strip("-–— Ll"))
+    return replace(thing, weight=None) if is_written and as_number(weight) is None else thing
 
 
 def body(written: object, rules: Rules) -> Json:

@@ -23,7 +23,7 @@ class Section(Struct):
 
 def has_tables(text: str) -> bool:
     """Whether some line is the rule under a table's header."""
-    return "|" in text and bool(re.search(_RULE, text))
+    return "|" in text and bool(re.search(_RULE, text.replace("\r", "\n")))
 
 
 def sections(text: str) -> Iterator[Section]:

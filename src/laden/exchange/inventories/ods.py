@@ -40,6 +40,7 @@ class _Survey:
         self.rows = self.columns = range(0)
         self.span = self.earlier_span = self.width = 0
         self.strikes: list[bool] = []  # for each stretch of the open cell's text
+        self.has_paragraph = False
 
     def start(self, tag: str, attributes: Attributes) -> None:
         self.open.append((tag, attributes))
@@ -60,7 +61,9 @@ class _Survey:
             self.columns = range(
                 self.columns.stop, self.columns.stop + _times(attributes, "columns-repeated")
             )
-            self.strikes = []
+            self.strikes, self.has_paragraph = [], False
+        elif tag == "text:p":
+            self.has_paragraph = True
 
     def text(self, text: str) -> None:
         if not text.strip():
@@ -76,9 +79,8 @@ class _Survey:
 
     def end(self, tag: str) -> None:
         _, cell = self.open.pop()
-        if not tag.endswith("table-cell") or not (
-            self.strikes or any(key.startswith(("office:", "table:formula")) for key in cell)
-        ):
+        has_value = any(key.startswith(("office:", "table:formula")) for key in cell)
+        if not (tag.endswith("table-cell") and (has_value or self.has_paragraph)):
             return
         self.width = max(self.width, self.columns.stop)
         self.span = self.earlier_span + self.rows.stop * self.width
@@ -96,12 +98,7 @@ class _Survey:
         trouble = ""
         if cell.get("calcext:value-type") == "error":
             trouble = ERROR
-        elif (
-            "table:formula" in cell
-            and "office:value-type" not in cell
-            and not self.strikes
-            and "calcext:value-type" not in cell
-        ):
+        elif "table:formula" in cell and "office:value-type" not in cell and not self.has_paragraph:
             trouble = UNWORKED
         unit = self.style(style.get(_FORMAT, "")).get(_UNIT, "")
         return Look(row, column, is_struck, unit, trouble, max(_times(cell, "rows-spanned") - 1, 0))
