@@ -211,6 +211,7 @@ def test_words_that_are_struck_out_inside_an_xlsx_cell_count_as_a_struck_cell(dn
 
 STYLES = """
 <style:style style:name="gone"><style:text-properties style:text-line-through-style="solid"/></style:style>
+<style:style style:name="T1"><style:text-properties style:text-line-through-type="single"/></style:style>
 <style:style style:name="heir" style:parent-style-name="gone"/>
 <number:number-style style:name="N1"><number:number/><number:text> sp</number:text></number:number-style>
 <style:style style:name="silver" style:data-style-name="N1"/>
@@ -222,7 +223,7 @@ STYLES = """
     [
         ods_cell("maul", 'table:style-name="gone"'),
         ods_cell("maul", 'table:style-name="heir"'),
-        ods_cell('<text:span text:style-name="gone">maul</text:span>'),
+        ods_cell('<text:span text:style-name="T1">maul</text:span>'),
     ],
 )
 def test_an_ods_sheets_strikes_merges_and_units_are_understood(dnd, maul):

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from laden.engine.report import Report
 from laden.exchange.sheets import Sheet
+from laden.model.amounts import Amount
 from laden.model.errors import BadInput, Refused, hint, listed, quoted
 from laden.model.party import PARTY, Carrier, Entry, Holder, Party, Thing, named
 from laden.reader.doubts import Doubts
@@ -101,13 +102,15 @@ class _Stock:
         self.names: dict[object, str] = {}
 
     def count(self, things: Sequence[Any]) -> Counter[object]:
-        counts = Counter[object]()
+        written = Counter[tuple[str, str, Amount | None, str]]()
         for thing, owner in owners.with_owners(things, self.owner):
-            name = thing.item if thing.item in self.rules.items else self.rules.find(thing.item) or thing.item
-            value = self.rules.facts(Thing(name, value=thing.value)).value
-            key = fold(name), owner.casefold(), value, thing.note if self.with_notes else ""
+            written[thing.item, owner, thing.value, thing.note if self.with_notes else ""] += thing.qty
+        counts = Counter[object]()
+        for (item, owner, value, note), qty in written.items():
+            name = self.rules.find(item) or item
+            key = fold(name), owner.casefold(), self.rules.facts(Thing(name, value=value)).value, note
             self.names[key] = name
-            counts[key] += thing.qty
+            counts[key] += qty
         return counts
 
     def text(self, counts: Counter[object]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import ChainMap, defaultdict
+from collections.abc import Mapping
 from itertools import product
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -10,7 +11,7 @@ from laden.exchange.inventories.grids import ERROR, UNWORKED, Look, check_span
 from laden.model import maxima
 
 Attributes = dict[str, str]
-_STRIKE, _FORMAT, _UNIT = "style:text-line-through-style", "style:data-style-name", "unit"
+_FORMAT, _UNIT = "style:data-style-name", "unit"
 _MOST_COLUMNS = 16_384
 
 
@@ -28,6 +29,12 @@ def looks(archive: ZipFile) -> dict[str, list[Look]]:
 
 def _times(attributes: Attributes, key: str) -> int:
     return abs(int(attributes.get(f"table:number-{key}", 1)))
+
+
+def _strikes(style: Mapping[str, str]) -> bool:
+    """LibreOffice may give the line's style, its type, or both."""
+    lines = {style.get(f"style:text-line-through-{key}") for key in ("style", "type")} - {None}
+    return bool(lines) and "none" not in lines
 
 
 class _Survey:
@@ -73,9 +80,7 @@ class _Survey:
             if unit := re.fullmatch(r"\s*([A-Za-z]{1,8})\.?\s*", text):
                 self.styles[self.open[-2][1].get("style:name", "?")][_UNIT] = unit[1]
         elif tag.startswith("text:") and all(each != "office:annotation" for each, _ in self.open[-4:]):
-            self.strikes.append(
-                self.style(attributes.get("text:style-name", "")).get(_STRIKE, "none") != "none"
-            )
+            self.strikes.append(_strikes(self.style(attributes.get("text:style-name", ""))))
 
     def end(self, tag: str) -> None:
         _, cell = self.open.pop()
@@ -94,7 +99,7 @@ class _Survey:
         of_row = self.open[-1][1].get("table:default-cell-style-name") if self.open else ""
         of_column = "".join(self.column_styles[column : column + 1])
         style = self.style(cell.get("table:style-name") or of_row or of_column)
-        is_struck = style.get(_STRIKE, "none") != "none" or (bool(self.strikes) and all(self.strikes))
+        is_struck = _strikes(style) or (bool(self.strikes) and all(self.strikes))
         trouble = ""
         if cell.get("calcext:value-type") == "error":
             trouble = ERROR

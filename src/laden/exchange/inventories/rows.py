@@ -39,18 +39,16 @@ class Rows:
             for column in ("weight", "value")
             if self._at.keys() & {column, f"total {column}"}
         }
+        # A long table has the same things again and again, with different holders.
+        used = [index for column, index in self._at.items() if column not in ("who", "container")]
+        self._about_things = [*used, *cells.columns.coins]
+        self._made: dict[object, list[Thing]] = {}
 
     def things(self, row: Row, name: str) -> list[Thing]:
         """Those in its columns of coins, and those that it names. Empty if it has none of any."""
-        found = []
-        for index, coin in self._cells.columns.coins.items():
-            if (count := self._cells.read(row[index], "coins")) and count.amount:
-                found.append(Thing(coin, whole(count.amount)))
-        if several := self._several(row, name):
-            found += several
-        elif name and (thing := self._thing(row, name)):
-            found.append(thing)
-        return found
+        if (key := tuple([row[index] for index in self._about_things])) not in self._made:
+            self._made[key] = self._things(row, name)
+        return self._made[key]
 
     def is_gone(self, row: Row) -> bool:
         """Whether a row is struck out, sold or used up."""
@@ -79,6 +77,17 @@ class Rows:
         except (msgspec.DecodeError, RecursionError):
             raise BadInput(f"The {column} must be as Laden exported them.") from None
         return decode(data, kind, self._rules.hook)
+
+    def _things(self, row: Row, name: str) -> list[Thing]:
+        found = []
+        for index, coin in self._cells.columns.coins.items():
+            if (count := self._cells.read(row[index], "coins")) and count.amount:
+                found.append(Thing(coin, whole(count.amount)))
+        if several := self._several(row, name):
+            found += several
+        elif name and (thing := self._thing(row, name)):
+            found.append(thing)
+        return found
 
     def _several(self, row: Row, name: str) -> tuple[Thing, ...]:
         """The things of a row that is a list: of coins, or of listed things with no figures."""
