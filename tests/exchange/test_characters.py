@@ -143,6 +143,13 @@ def test_importing_again_updates_and_is_one_edit():
     assert table.show()["Ann"].limits[0] == 300
 
 
+def test_of_two_files_for_one_character_the_last_is_used_and_that_is_said():
+    table = Table.new("dnd5e")
+    files = (Source("a.json", json.dumps(actor(item(name, weight=1))).encode()) for name in ("Rock", "Shell"))
+    assert "only the last is used" in table.import_files(*files).said[-1]
+    assert held(table, "Ann") == {"Shell": 1, "gp": 50}
+
+
 def row(name, weight, **more):
     return {"description": name, "quantity": 1, "weight": weight, **more}
 

@@ -178,6 +178,13 @@ def test_an_export_keeps_modifiers_riders_teams_shared_loads_and_what_to_reclaim
     assert "Cy must join first" in take(alone, table.export(who="Ann")).said[-1]
 
 
+def test_an_export_keeps_a_modifier_that_came_after_it(dnd):
+    dnd.modify("Ann", "blessed", "strength", add=2)
+    export = dnd.export()
+    dnd.modify("Ann", "cursed", "strength", add=-1)
+    assert take(dnd, export).after["Ann"].limits[0] == 15 * 11
+
+
 def test_an_export_in_another_unit_is_not_misread(dnd):
     dnd.add("Ann", "idol", weight=10)
     in_pounds = dnd.export()

@@ -164,31 +164,24 @@ def _summary(sheet: Sheet) -> str:
 
 def _tie(draft: Draft, sheets: list[Sheet]) -> None:
     """An export's modifiers, riders, teams and shared loads. Ties to anyone who is not here are noted."""
-    carriers = {each.name: each for each in draft.party.carriers}
+    carriers, holders = {each.name for each in draft.party.carriers}, by_name(draft.party)
     loads = {each.name: each for each in draft.party.shared}
     for sheet in (each for each in sheets if each.ties or each.role == "shared"):
         ties = sheet.ties or Ties(shares=loads[sheet.name].shares if sheet.name in loads else {})
-        if absent := [
-            name for name in (*ties.carries, *ties.pulled_by, *ties.shares) if name not in carriers
-        ]:
-            sheet.notes.append(
-                f"{sheet.name} is not carrying or carried, as {listed(absent)} must join first."
-            )
+        if absent := listed(sorted({*ties.carries, *ties.pulled_by, *ties.shares} - carriers)):
+            sheet.notes.append(f"{sheet.name} is tied to nobody, as {absent} must join first.")
             ties = Ties(ties.modifiers, ties.spent)
-        if sheet.role != "shared" and sheet.name in carriers:
+        if isinstance(carrier := holders.get(sheet.name.casefold()), Carrier):
+            names = {each.name for each in ties.modifiers}
+            modifiers = (*ties.modifiers, *(each for each in carrier.modifiers if each.name not in names))
             draft.update(
-                carriers[sheet.name],
-                modifiers=ties.modifiers,
-                spent=ties.spent,
-                carries=ties.carries,
-                pulled_by=ties.pulled_by,
+                carrier, modifiers=modifiers, spent=ties.spent, carries=ties.carries, pulled_by=ties.pulled_by
             )
             if ties.shares:
-                loads[sheet.name] = Shared(sheet.name, ties.shares)
-        elif ties.shares and len(sheet.things) == 1:
-            loads[sheet.name] = Shared(
-                sheet.name, ties.shares, read_entry(draft.rules, replace(sheet.things[0], worn=0))
-            )
+                loads[carrier.name] = Shared(carrier.name, ties.shares)
+        elif sheet.role == "shared" and ties.shares and len(sheet.things) == 1:
+            load = read_entry(draft.rules, replace(sheet.things[0], worn=0))
+            loads[sheet.name] = Shared(sheet.name, ties.shares, load)
         elif sheet.role == "shared":
             sheet.notes.append(f"The {sheet.name} is on the ground: share it again.")
             sheet.name, sheet.role = draft.party.ground.name, ""

@@ -28,7 +28,7 @@ from laden.model.party import Carrier, Entry, Modifier, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Match, Names
 from laden.rules.names import fold
-from laden.rules.schema import CONSUMABLE, KIT, MAGIC
+from laden.rules.schema import CONSUMABLE, CONTAINER, KIT, MAGIC
 
 _NOT_THINGS = ("unarmored", "fist")
 _PACE = 5  # feet: no change to Speed is smaller
@@ -195,15 +195,14 @@ class _Reader:
             self.sheet.notes.append(f"{name} holds things but is not in the gear: it has no Bulk of its own.")
         if is_magic and self.rules.facts(thing).scale:
             thing = replace(thing, scale=0)
-        return where, thing if self.rules.facts(thing).is_container else replace(thing, tags=("container",))
+        return where, thing if self.rules.facts(thing).is_container else replace(thing, tags=(CONTAINER,))
 
     def without_gear(self, doubts: Doubts) -> None:
         """Pathbuilder's Strength and Speed have armour and magic items in them. Ours are from before."""
         traits, things = self.sheet.traits, self.sheet.things
         worn = tuple(Entry(each.item, like=each.like, worn=1) for each in things if each.worn)
-        person = Carrier(
-            "them", traits={key: each for key, each in traits.items() if each is not None}, gear=worn
-        )
+        given = {key: each for key, each in traits.items() if each is not None}
+        person = Carrier("them", traits=given, gear=worn)
         bonus = number(self.build, "attributes.speedBonus") or 0
         bonus += figures(self.rules, person)[0].get("armour_penalty", 0)
         built = self.built_strength()
@@ -230,14 +229,13 @@ class _Reader:
             is_idle = thing.worn is not None and not thing.worn
             is_ruled_out = is_idle or self.rules.find(thing.item) or KIT in tags or CONSUMABLE in tags
             if not is_ruled_out and ("armour" in tags) == (bonus < 0):
-                suspects[thing.item] = index
+                suspects[thing.item.casefold()] = index
         if not suspects:
             return bonus
         name, feet = self.sheet.name, abs(int(bonus))
         question = f"{name}'s Speed includes {int(bonus):+} ft. Is that their own, or is some from a thing?"
-        if not (choice := doubts.choose(f"speed of {name}", question, "own", *suspects)) or choice == "own":
+        if (item := doubts.choose(f"speed of {name}", question, "own", *suspects)) not in suspects:
             return bonus
-        item = next(each for each in suspects if each.casefold() == choice.casefold())
         if feet > _PACE:
             feet = doubts.count(f"feet from {item}", f"How many of the {feet} ft are from {item}?") or 0
         change, thing = Modifier("movement", add=feet if bonus > 0 else -feet), things[suspects[item]]

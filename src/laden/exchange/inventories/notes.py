@@ -58,16 +58,12 @@ class _Note:
         self.remarks: list[str] = []
 
     def sheets(self) -> Iterator[Sheet]:
-        held = filter(self.is_held, self.sections)
-        for (who, container), sections in groupby(
-            held, lambda each: (self.whose(each), self.container(each))
-        ):
+        for (who, container), sections in groupby(filter(self.is_held, self.sections), self.whereabouts):
             sheets = self.read(list(sections), who)
             if container:
                 own = [each for each in sheets if each.name == who]
-                yield Sheet(
-                    who, [Thing(container, holds=tuple(thing for each in own for thing in each.things))]
-                )
+                holds = tuple(thing for each in own for thing in each.things)
+                yield Sheet(who, [Thing(container, holds=holds)])
                 for sheet in own:
                     sheet.things = []
             yield from sheets
@@ -77,16 +73,18 @@ class _Note:
     # Headings
 
     def names_holder(self, section: Section) -> bool:
-        """A section called `Holder` with only a name in it says whose its neighbours are. That is noted."""
+        """Whether a section is a `Holder` with only a name in it. If so, its neighbours are now theirs."""
         if len(section.titles) < 2 or heading(section.titles[-1])[0] not in ("who", "owner"):
             return False
         if who := tables.holder_in(markdown.plain(section.text.partition("\n")[2]), self.party):
             self.holders[section.titles[:-1]] = who
         return bool(who)
 
-    def whose(self, section: Section) -> str:
+    def whereabouts(self, section: Section) -> tuple[str, str]:
+        """Who has a section's things, and in what."""
         nearest_first = (section.titles[:depth] for depth in range(len(section.titles), 0, -1))
-        return next((self.holders[each] for each in nearest_first if each in self.holders), "")
+        who = next((self.holders[each] for each in nearest_first if each in self.holders), "")
+        return who, self.container(section)
 
     def is_held(self, section: Section) -> bool:
         """An inventory may also list what is gone, or is wished for."""
