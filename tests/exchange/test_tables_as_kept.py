@@ -62,6 +62,11 @@ def test_a_table_gives_what_a_person_would_read_in_it(dnd, text, load, worth, en
     assert load_and_worth(dnd) == (load, worth)
 
 
+def test_a_total_that_does_not_divide_is_kept_to_twelve_places(dnd):
+    take(dnd, "Item,Qty,Total weight\nbead,1547,10")
+    assert round(dnd.show().places[0].amount, 8) == 10
+
+
 def test_a_heading_over_a_table_or_a_list_says_whose_it_is(dnd):
     note = "# Gear\n## Ann's pack\n| Item |\n|---|\n| mace |\n\n**Bo**\n- 2 daggers\n\n## Party\n- 30 gp\n"
     take(dnd, note, "notes.md")

@@ -7,13 +7,21 @@ from fractions import Fraction
 from laden.exchange.inventories.cells import Cells, Figure, small_count
 from laden.exchange.inventories.counts import Counts
 from laden.exchange.inventories.grids import Row
-from laden.model.amounts import Amount, ratio, shown
+from laden.model.amounts import Amount, amount, exact, ratio, shown
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Thing
 from laden.reader.doubts import Doubts
 from laden.rules.ruleset import Rules
 
 _VOTERS = 200
+
+
+def _share(total: Amount, count: int) -> Amount:
+    """Exact if a party file can hold that, as it can 1/3; otherwise to twelve places."""
+    try:
+        return amount(ratio(total, count))
+    except ValueError:
+        return exact(round(Fraction(total, count), 12))
 
 
 class Measure:
@@ -30,19 +38,19 @@ class Measure:
         given, total = self._cells.figure(row, self._column), self._cells.figure(row, self._total)
         if given and lot > 1 and not given.of and self._by_catalogue(thing, lot, given.amount) != "one":
             self._doubts.assume(f"A {self._column} beside a name with a count in it is for that many.")
-            given = Figure(ratio(given.amount, lot), "one")
+            given = Figure(_share(given.amount, lot), "one")
         if total:
             return (
-                self._agreed(thing, given.amount, total.amount) if given else ratio(total.amount, thing.qty)
+                self._agreed(thing, given.amount, total.amount) if given else _share(total.amount, thing.qty)
             )
         if not given:
             return None
         is_of_all = thing.qty > 1 and (given.of or self._sense(thing, given.amount)) == "all"
-        return ratio(given.amount, thing.qty) if is_of_all else given.amount
+        return _share(given.amount, thing.qty) if is_of_all else given.amount
 
     def _agreed(self, thing: Thing, given: Amount, total: Amount) -> Amount:
         """A total may be rounded, or be in both columns. Any other difference is asked about."""
-        column, each = self._column, ratio(total, thing.qty)
+        column, each = self._column, _share(total, thing.qty)
         if abs(Fraction(given - each)) * 100 <= max(each, 1):
             return given
         if given == total and getattr(self._rules.facts(thing), column) == each:
@@ -52,11 +60,11 @@ class Measure:
         choice = self._doubts.choose(f"{column} of {thing.item}", question, column, "total")
         return each if choice == "total" else given
 
-    def _sense(self, thing: Thing, amount: Amount) -> str:
+    def _sense(self, thing: Thing, figure: Amount) -> str:
         """Whether a bare figure is of `one` or of `all`: by the catalogue, or by the column's other rows."""
-        if self._is_of_one or not amount:
+        if self._is_of_one or not figure:
             return "one"
-        if sense := self._by_catalogue(thing, thing.qty, amount):
+        if sense := self._by_catalogue(thing, thing.qty, figure):
             return sense
         if not self._usual_sense:
             votes = Counter(map(self._vote, self._cells.rows[:_VOTERS]))
@@ -71,8 +79,8 @@ class Measure:
                 return given.of or self._by_catalogue(self._counts.called(name, True), count, given.amount)
         return ""
 
-    def _by_catalogue(self, thing: Thing, qty: int, amount: Amount) -> str:
+    def _by_catalogue(self, thing: Thing, qty: int, figure: Amount) -> str:
         usual: Amount | None = getattr(self._rules.facts(thing), self._column)
         if not usual or qty < 2 or thing.item in self._rules.coins:
             return ""
-        return {usual: "one", usual * qty: "all"}.get(amount, "")
+        return {usual: "one", usual * qty: "all"}.get(figure, "")
