@@ -126,6 +126,18 @@ def test_what_an_inventory_note_may_mean_in_two_ways_is_asked(dnd, note, answer,
     assert held(dnd, who) == gear
 
 
+def test_a_remark_that_is_meant_can_be_answered_through_to_a_thing(dnd):
+    note = "| Item |\n|-|\n| mace |\n\n**9 Glass Bottles** found among the guards — 1 per player"
+    answers = {}
+    for _ in range(3):
+        try:
+            take(dnd, note, "notes.md", weight=1, answers=answers)
+            break
+        except Unclear as error:
+            answers |= {each.key: each.choices[0] for each in error.queries}
+    assert sorted(held(dnd, "ground").values()) == [1, 9]
+
+
 def test_a_bag_that_a_heading_names_lightens_what_is_under_it(dnd):
     take(dnd, BAG, "notes.md", answers={"choice.Bag of Holding": "container"})
     assert dnd.show()["Ann"].load == 15

@@ -171,7 +171,9 @@ class _Note:
         found = "; ".join(self.rules.label(each.item, each.qty) for each in reading.things[:8])
         question = f"Is {quoted(text)} one thing" + (f" called {quoted(name)}" if name != text else "")
         question += f", is it as read ({found}), or is it to skip?" if found else ", or is it to skip?"
-        choice = self.doubts.choose(_brief(text), question, "one", *(["read"] if found else []), SKIP)
+        choice = self.doubts.choose(
+            f"line {_brief(text)}", question, "one", *(["read"] if found else []), SKIP
+        )
         if choice == "one":
             thing = read_cell(name[: maxima.NAME_LENGTH], self.names)
             alone.things.append(replace(thing, note=text[len(name) :].strip(" -–—")))
