@@ -110,3 +110,9 @@ def test_comments_follow_things_into_containers_and_inside_them():
     lines = table.text.partition("[carriers.Bo]")[2].splitlines()
     assert any("9 gp" in line and "owed to the guild" in line for line in lines)
     assert any("rope" in line and "for the cliff; frayed" in line for line in lines)
+
+
+def test_two_loads_are_shared_in_one_change(dnd):
+    dnd.add("ground", "chest, barrel")
+    dnd.apply([{"do": "share", "what": what, "shares": {"Ann": 1, "Bo": 1}} for what in ("chest", "barrel")])
+    assert [load.name for load in Table.from_text(dnd.text).party.shared] == ["chest", "barrel"]

@@ -138,6 +138,7 @@ class _Patch:
             if index == len(kept):
                 what = self.table(load.entry) if load.entry else {"person": load.name}
                 tables.append({**what, "shares": _plain(load.shares)})
+                kept.append(load)
                 continue
             if (entry := kept[index].entry) and load.entry:
                 self.entry(tables[index], entry, load.entry)
