@@ -10,7 +10,7 @@ from exchange.spreadsheets import book_of, ods, ods_cell, saved, zipped
 from openpyxl.styles import Font
 from parties import held
 
-from laden import BadInput, Refused, Source, Unclear
+from laden import BadInput, Refused, Source, Table, Unclear
 
 
 def take(table, text, name="sheet.csv", **options):
@@ -310,3 +310,17 @@ def test_importing_again_asks_before_anything_is_lost_and_keeps_what_is_others(d
 def test_a_player_may_bring_a_pack_that_is_overfull_in_the_file(dnd):
     take(dnd.acting("Ann", player=True), "Item,Qty,Who,In\nbackpack,1,Ann,\nration,20,Ann,backpack")
     assert dnd.show()["Ann"].load == 45
+
+
+def test_a_heading_beside_peoples_names_is_someone_who_has_not_joined(dnd):
+    note = "".join(
+        f"## {who}\n\n| Item | Qty |\n|---|---|\n| torch | 2 |\n\n" for who in ("Ann", "Za", "Loot")
+    )
+    with pytest.raises(Unclear, match='gives things to "Za", who must join first'):
+        dnd.import_files(Source("party.md", note.encode()))
+
+
+def test_an_export_keeps_a_retainers_share(dnd):
+    dnd.set("Bo", share=0.5)
+    copy = Table.new("dnd5e")
+    assert copy.import_files(Source("party.csv", dnd.export().encode())).party == dnd.party

@@ -17,6 +17,7 @@ from laden.model.errors import BadInput, hint, quoted
 from laden.model.party import Carrier, Holder, Path, Place, Shared, walk
 from laden.rules import owners
 from laden.rules.names import fold
+from laden.rules.traits import TraitValue
 from laden.views import wording
 
 Holdings = list[tuple[Holder, Line]]
@@ -99,7 +100,12 @@ def _about(report: Report, holder: Holder) -> dict[str, str]:
         return {"about holder": "place"}
     if isinstance(holder, Shared):
         return {"about holder": "shared", "ties": _json(Ties(shares=holder.shares))}
-    traits = {"kind": holder.kind, "down": holder.down or "", "away": holder.away or "", **holder.traits}
+    traits: dict[str, TraitValue] = {
+        "kind": holder.kind,
+        "down": holder.down or "",
+        "away": holder.away or "",
+    }
+    traits |= {"share": "" if holder.share == 1 else holder.share, **holder.traits}
     pairs = (f"{key}={wording.trait_text(each)}" for key, each in traits.items() if each != "")
     shares = next((load.shares for load in report.party.shared if load.name == holder.name), {})
     ties = Ties(holder.modifiers, holder.spent, holder.carries, holder.pulled_by, shares)

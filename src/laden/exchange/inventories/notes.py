@@ -52,6 +52,9 @@ class _Note:
         self.sections, self.has_tables = list(markdown.sections(text)), markdown.has_tables(text)
         titles = {each.titles for each in self.sections if each.titles}
         self.holders = {each: who for each in titles if (who := tables.holder_in(each[-1], party))}
+        beside = {each[:-1] for each, who in self.holders.items() if fold(each[-1]) in fold(who)}
+        strangers = (each for each in titles if each[:-1] in beside and self.may_be_someone(each[-1]))
+        self.holders = {each: each[-1] for each in strangers} | self.holders
         self.sections = [each for each in self.sections if not self.names_holder(each)]
         is_called_so = any(_INVENTORY.search(each[-1]) for each in titles)
         self.is_inventory = self.has_tables or bool(self.holders) or is_called_so
@@ -71,6 +74,12 @@ class _Note:
             yield Sheet(notes=[f"Skipped as remarks: {listed(map(quoted, self.remarks), most=5)}."])
 
     # Headings
+
+    def may_be_someone(self, title: str) -> bool:
+        """Whether a heading beside those that name people may name one who has not joined."""
+        is_common = heading(title)[0] or self.rules.find(title) or tables.NOBODY.fullmatch(title)
+        is_a_part = _INVENTORY.search(title) or _NOT_HELD.search(title)
+        return title.istitle() and title.count(" ") < 3 and not (is_common or is_a_part)
 
     def names_holder(self, section: Section) -> bool:
         """Whether a section is a `Holder` with only a name in it. If so, its neighbours are now theirs."""

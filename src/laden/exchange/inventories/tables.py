@@ -23,7 +23,7 @@ FOOTER = re.compile(
     r"|(weight |current )?(carried|load|encumbrance|weight)( weight)?:?"
     r"|(max\w* |carry\w* |remaining )+(capacity|weight|load)\W*|capacity:?"
 )
-_NOBODY = re.compile(r"(?i)(the )?(party|group)( \w+)?|shared|unclaimed|unassigned|nobody|everyone|all")
+NOBODY = re.compile(r"(?i)(the )?(party|group)( \w+)?|shared|unclaimed|unassigned|nobody|everyone|all")
 
 
 def holder_in(title: str, party: Party) -> str:
@@ -116,7 +116,7 @@ class _Inventory:
             if why := self.why_skipped(row, name):
                 self.notes.append(f"Skipped row {number}{f', {quoted(name)}' if name else ''}: {why}.")
             elif self.is_subheading(row, name):
-                usual = "" if _NOBODY.fullmatch(name) else holder_in(name, self.party) or usual
+                usual = "" if NOBODY.fullmatch(name) else holder_in(name, self.party) or usual
                 self.notes.append(f"Took row {number}, {quoted(name)}, for a heading.")
             else:
                 named, container = self.whereabouts(row)
@@ -156,7 +156,7 @@ class _Inventory:
                 container = container or where
             elif not who and not (who := holder_in(where, self.party)):
                 self.doubts.assume(f"{quoted(where)} is no holder or container here, so it is passed over.")
-        return "" if not self.is_export and _NOBODY.fullmatch(who) else who, container
+        return "" if not self.is_export and NOBODY.fullmatch(who) else who, container
 
     def owners_run_on(self) -> bool:
         """Some sheets name each owner once, on the left, for all the rows below."""
