@@ -143,6 +143,27 @@ def test_what_a_sale_brings_goes_to_those_who_have_room(dnd):
     assert "5,000 gp of that is on the ground" in change.said[1]
 
 
+def test_the_partys_takings_do_not_go_to_someone_who_is_down(dnd):
+    dnd.add("Ann", "ruby (100 gp)", owner="party")
+    dnd.set("Ann", down=True)
+    dnd.sell("party", "ruby")
+    assert (held(dnd, "Ann"), held(dnd, "Bo")) == ({}, {"gp": 100})
+
+
+def test_ones_treasure_is_sold_wherever_it_is(dnd):
+    dnd.add("Ann", "5 gp, opal (9 gp), backpack")
+    dnd.add("Bo", "ruby (100 gp)", owner="Ann")
+    dnd.add("Ann", "pearl (50 gp)", owner="party", into="backpack")
+    dnd.sell("Ann", "treasure")
+    dnd.sell("party", "pearl in backpack")
+    assert coins(dnd) == {"Ann": 114, "Bo": 0, "party": 50}
+
+
+def test_the_money_changer_takes_nothing_out_of_a_bag_of_holding(dnd):
+    dnd.add("Ann", "bag of holding (500 pp, 500 ep), 700 pp")
+    assert dnd.exchange().after["Ann"].load == 15 + 14
+
+
 def test_everyone_buys_and_pays(dnd):
     for name in ("Ann", "Bo"):
         dnd.add(name, "5 gp")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from parties import held, owned
 
-from laden import Ambiguous, BadInput, Balance, Loot, Refused, Source, Table
+from laden import Ambiguous, BadInput, Balance, Loot, Refused, Source, Table, Thing
 
 
 @pytest.fixture
@@ -242,3 +242,31 @@ def test_reclaim_inverts_unload(steps):
         return
     table.reclaim()
     assert carried(table) == before
+
+
+def test_a_word_for_many_things_spares_what_is_pinned_inside_one(dnd):
+    dnd.add("ground", "sack (spellbook), dagger")
+    dnd.pin("ground", "spellbook")
+    dnd.remove("ground", "all")
+    assert held(dnd, "ground") == {"sack": 1, "spellbook": 1}
+
+
+def test_treasure_in_a_precious_chest_goes_with_it(dnd):
+    dnd.add("Ann", Thing("gilt chest", weight=1, value=500, holds=("100 gp",)))
+    assert dnd.give("Ann", "Bo", "treasure").party.carrier("Bo").gear[0].holds[0].qty == 100
+
+
+def test_an_unload_of_coins_alone_is_taken_back_alone(dnd):
+    dnd.join("Mule", "mule")
+    dnd.add("Ann", "500 gp")
+    dnd.add("Mule", "tent", owner="Ann")
+    dnd.unload()
+    assert dnd.reclaim().said == ("Ann takes back 500 gp.",)
+
+
+def test_with_the_pack_comes_a_thrown_dagger_but_not_what_cannot_be_walked_with(dnd):
+    dnd.add("Ann", "backpack, dagger")
+    dnd.add("ground", "anvil (149 lb)", owner="Ann")
+    dnd.unload()
+    dnd.drop("Ann", "dagger")
+    assert dnd.reclaim().said == ("Ann takes back backpack and dagger.",)

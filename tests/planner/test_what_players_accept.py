@@ -200,3 +200,10 @@ def test_copper_is_dropped_before_supplies_and_supplies_before_silver():
     plan = table.plan(Lighten("A"))
     assert "sp" not in moved(plan)
     assert [each.figure for each in plan.goals if each.goal == "value left"] == [plan.value_left]
+
+
+def test_no_plan_slows_a_slow_walker_to_nothing_and_one_says_if_a_pace_cannot_be_kept():
+    table = party("dnd5e-variant", "carriers.A.traits = { strength = 10, movement = 20 }")
+    table.add("ground", "30000 gp")
+    assert (table.plan(Loot()).speed, table.plan(Loot()).value_carried) == (10, 5000)
+    assert "cannot be kept" in table.plan(Loot(pace=60)).notes[0]

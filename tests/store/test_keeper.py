@@ -202,4 +202,9 @@ def test_a_new_party_keeps_one_that_was_deleted(laden, folder):
     laden("join Pyros might=13")
     (folder / "party.toml").unlink()
     assert "kept as party-old-1.toml" in laden("new cairn")
+    laden("join Ann")
+    (folder / "party.toml").unlink()
+    (folder / "party-old-1.toml").unlink()
+    laden("new cairn")
+    Table.open("party-old-1.toml").undo()
     assert Table.open("party-old-1.toml").undo() == "Pyros joins the party."

@@ -109,7 +109,21 @@ def test_comments_follow_things_into_containers_and_inside_them():
     table.give("Ann", "Bo", "backpack", "sack")
     lines = table.text.partition("[carriers.Bo]")[2].splitlines()
     assert any("9 gp" in line and "owed to the guild" in line for line in lines)
-    assert any("rope" in line and "for the cliff; frayed" in line for line in lines)
+    assert any("rope" in line and "frayed" in line for line in lines)
+    assert table.text.count("for the cliff") == 1
+
+
+def test_comments_last_through_being_lifted_together():
+    table = Table.from_text(COMMENTED.replace("] },", "  # and that is all\n  ] },  # trapped"))
+    table.share("backpack", {"Ann": 1, "Bo": 1}, source="Ann")
+    table.put_down("backpack")
+    assert all(each in table.text for each in ("for the cliff", "frayed", "trapped"))
+
+
+def test_comments_on_an_entry_that_is_a_table_of_its_own_move_with_it():
+    table = Table.from_text(COMMENTED + '[[carriers.Bo.gear]]  # stolen\nitem = "lute"  # out of tune\n')
+    table.give("Bo", "Ann", "lute")
+    assert '"lute",  # stolen; out of tune' in table.text.replace(", #", ",  #")
 
 
 def test_two_loads_are_shared_in_one_change(dnd):

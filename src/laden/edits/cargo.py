@@ -1,5 +1,7 @@
 """Putting packs and cargo down before a fight, and getting things back."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -10,6 +12,8 @@ from laden.edits.edit import Edit
 from laden.edits.moves import move
 from laden.edits.stacks import Stack
 from laden.engine import allowances
+from laden.engine.scales import Scales
+from laden.model.amounts import total
 from laden.model.errors import listed
 from laden.model.party import GROUND, Carrier, Holder, Place
 from laden.rules import owners
@@ -48,7 +52,7 @@ def _unload(draft: Draft, carrier: Carrier, place: Place) -> str:
     kit = {each.entry.item: None for each in inside if _is_missed(draft, carrier, each)}
     for stack in cargo:
         move(draft, stack.take(stack.qty), carrier, place, draft.open(place))
-        stack.entry = replace(stack.entry, left_by=carrier.name)
+        stack.entry = replace(stack.entry, left_by=carrier.name, unloaded=True)
     verb = f"drops {dropped}" if place is draft.party.ground else f"leaves {dropped} at {place.name}"
     warning = f", with {listed(kit, most=5)} inside" if kit else ""
     return f"{carrier.name} {verb}{warning}." if cargo else ""
@@ -56,12 +60,9 @@ def _unload(draft: Draft, carrier: Carrier, place: Place) -> str:
 
 def _purse(draft: Draft, carrier: Carrier) -> list[Stack]:
     """Their own loose coins, if those are few."""
-    coins = [each for each in draft.open(carrier).inside if _is_coins_of(draft, carrier.name, each)]
+    own = (each for each in draft.open(carrier).inside if each.owner == carrier.name)
+    coins = [each for each in own if owners.is_money(draft.rules, each.entry)]
     return coins if sum(each.qty for each in coins) <= _PURSE else []
-
-
-def _is_coins_of(draft: Draft, owner: str, stack: Stack) -> bool:
-    return stack.owner == owner and owners.is_money(draft.rules, stack.entry)
 
 
 def _is_own_kit(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
@@ -75,7 +76,7 @@ def _is_missed(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
 
 def _is_cargo(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
     rules, item = draft.rules, draft.rules.facts(stack.entry)
-    if any(each.entry.pinned or rules.facts(each.entry).bound for each in (stack, *stack.within())):
+    if stack.is_fixed(rules):
         return False
     is_in_use = stack.worn > 0 and owners.is_kit(rules, replace(stack.entry, worn=stack.worn))
     is_weightless = not (item.weight or item.lot or stack.inside)
@@ -90,7 +91,7 @@ def _is_cargo(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
 class Reclaim(Edit, frozen=True):
     """Everyone's own things come back, worn if they were: from the ground and from other carriers.
 
-    After an `Unload` it only takes that back: each has again what they put down, and the mule keeps its load.
+    After an `Unload` each has again what they put down, and the mule keeps its load.
     With a `source`, things come from that place alone. Coins that they never had on them, such as a share on
     the mule, come only as far as they slow nobody. What is pinned on another carrier stays there.
     """
@@ -103,44 +104,60 @@ class Reclaim(Edit, frozen=True):
         sources = (allowances.place(draft.party, self.source),) if self.source else draft.party.present
         people = _people(draft, self.who)
         lying = (stack for each in sources if isinstance(each, Place) for stack in draft.open(each).within())
-        unloaders = {each.entry.left_by for each in lying if _was_unloaded(draft, each)}
-        is_after_unload = any(each.name in unloaders for each in people)
-        found = {each.name: _take_back(draft, each, sources, is_after_unload) for each in people}
-        caps = {each.name: each.rank for each in draft.report().carriers}
-        for carrier in people:
-            if not is_after_unload:
-                found[carrier.name] += purses.fetch(draft, carrier, sources, caps)
-            if stacks := found[carrier.name]:
-                draft.burden(carrier)
-                things = draft.labels(stacks, carrier.name, with_contents=False)
-                draft.said.append(f"{carrier.name} takes back {things}.")
+        unloaders = {each.entry.left_by for each in lying if each.entry.unloaded}
+        gather = _after_unload if any(each.name in unloaders for each in people) else _all_their_own
+        found = gather(draft, people, sources)
+        for carrier in (each for each in people if found[each.name]):
+            draft.burden(carrier)
+            things = draft.labels(found[carrier.name], carrier.name, with_contents=False)
+            draft.said.append(f"{carrier.name} takes back {things}.")
         if not any(found.values()):
             draft.said.append("There is nothing to take back.")
 
 
-def _was_unloaded(draft: Draft, stack: Stack) -> bool:
-    """However someone parts with their own coins, those are marked as left by them."""
-    return bool(stack.entry.left_by) and not _is_coins_of(draft, stack.entry.left_by, stack)
+def _all_their_own(draft: Draft, people: list[Carrier], sources: Sequence[Holder]) -> dict[str, list[Stack]]:
+    found = {each.name: _take_back(draft, each, sources, partial(_is_theirs, draft, each)) for each in people}
+    caps = {each.name: each.rank for each in draft.report().carriers}
+    return {each.name: found[each.name] + purses.fetch(draft, each, sources, caps) for each in people}
+
+
+def _after_unload(draft: Draft, people: list[Carrier], sources: Sequence[Holder]) -> dict[str, list[Stack]]:
+    found = {each.name: _take_back(draft, each, sources, partial(_was_unloaded_by, each)) for each in people}
+    places = [each for each in sources if isinstance(each, Place)]
+    for carrier in people:
+        found[carrier.name] += _take_back(draft, carrier, places, partial(_was_let_fall, draft, carrier))
+    return found
+
+
+def _is_theirs(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
+    """Coins that they never had on them are not taken back whole."""
+    is_share = owners.is_money(draft.rules, stack.entry) and not stack.entry.left_by
+    return stack.entry.left_by == carrier.name or (stack.owner == carrier.name and not is_share)
+
+
+def _was_unloaded_by(carrier: Carrier, stack: Stack) -> bool:
+    return stack.entry.unloaded and stack.entry.left_by == carrier.name
+
+
+def _was_let_fall(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
+    """A thrown dagger is picked up with the pack, but not what they could hardly move with."""
+    if not _is_theirs(draft, carrier, stack) or any(
+        each.entry.unloaded for each in (stack, *stack.containers())
+    ):
+        return False
+    standing = draft.report()[carrier.name]
+    weight = total(line.amount for line in Scales(draft.rules, standing.scope).weigh([stack.frozen("")]))
+    return standing.bounds[allowances.top(standing)].admits(standing.load + weight)
 
 
 def _take_back(
-    draft: Draft, carrier: Carrier, sources: tuple[Holder, ...], is_after_unload: bool
+    draft: Draft, carrier: Carrier, sources: Sequence[Holder], is_wanted: Callable[[Stack], bool]
 ) -> list[Stack]:
-    def is_theirs(stack: Stack, source: Holder) -> bool:
-        is_share = owners.is_money(draft.rules, stack.entry) and not stack.entry.left_by
-        is_own = stack.entry.left_by == carrier.name or (stack.owner == carrier.name and not is_share)
-        if not is_after_unload:
-            return is_own
-        unloaded = [each for each in (stack, *stack.containers()) if _was_unloaded(draft, each)]
-        if unloaded:
-            return unloaded == [stack] and stack.entry.left_by == carrier.name
-        return is_own and isinstance(source, Place)
-
     root, taken = draft.open(carrier), []
     for source in (each for each in sources if each.name != carrier.name):
         for stack in draft.open(source).within():
             stays = draft.rules.facts(stack.entry).bound or (isinstance(source, Carrier) and stack.is_pinned)
-            if is_theirs(stack, source) and not stays and root not in stack.containers():
+            if not stays and root not in stack.containers() and is_wanted(stack):
                 move(draft, stack.take(stack.qty), source, carrier, root)
                 taken.append(stack)
     _repack(draft, carrier, [each for each in taken if each.owner == carrier.name])

@@ -1,7 +1,7 @@
 """Dealing out coins, so that each gets their due and can carry as much of it as may be."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from fractions import Fraction
 
 from msgspec import Struct
@@ -36,35 +36,47 @@ class Deal:
         holders = (each.holder for each in sharers)
         self.people = [each for each in holders if isinstance(each, Carrier) and each.name not in absent]
         self.owed = {each.holder.name: each.due for each in sharers}
+        self.floor, self.endless = draft.open(place), dict.fromkeys(self.owed, maxima.FIGURE**2)
         self.sources = list({each.name: each for each in (*draft.party.present, place)}.values())
         self._earlier = {stack for name in self.owed for stack in purses.coins_of(draft, name, self.sources)}
 
     def make(self, coins: list[Stack]) -> None:
         """The coins get their new owners, and go to them. What is left over is changed."""
-        draft, ground = self.draft, self.draft.open(self.place)
-        rest = self.coinage.worth(purses.counts_of(coins)) - total(self.owed.values())
-        roots = {draft.open(each) for each in self.people}
-        carried = [each for each in coins if not roots.isdisjoint(each.containers())]
-        lying = [each for each in coins if roots.isdisjoint(each.containers())]
-        for stack in carried:  # all empty their bags, or two who are full could not swap
-            ground.put(stack.take(stack.qty))
-        count = sum(each.qty for each in coins)
-        endless = dict.fromkeys(self.owed, maxima.FIGURE**2)
-        measured = self.people if carried else []
-        rooms = endless | {each.name: purses.room(draft, each, 2 * count, self.caps) for each in measured}
+        remainder = self.coinage.worth(purses.counts_of(coins)) - total(self.owed.values())
+        count, carried = sum(each.qty for each in coins), self._pooled(coins)
+        rooms = self._rooms(count) if carried else self.endless
+        surplus, lying = self._cheapest(
+            [each for each in coins if each not in carried], count - sum(rooms.values())
+        )
+        undealt, _ = self._go_round(surplus, self.endless, {})
+        undealt, was_carried = self._go_round([*carried, *lying, *undealt], rooms, carried)
+        self._give_change(undealt, remainder)
+        self._carry(was_carried)
 
-        surplus, lying = self._cheapest(lying, count - sum(rooms.values()))
-        odd, _ = self._go_round(surplus, endless, set())
-        left, dealt = self._go_round([*carried, *lying, *odd], rooms, set(carried))
-        for stack in left:
+    def _pooled(self, coins: list[Stack]) -> dict[Stack, None]:
+        """The sharers put down the coins that they carry, or two who are full could not swap."""
+        roots = {self.draft.open(each) for each in self.people}
+        carried = dict.fromkeys(each for each in coins if not roots.isdisjoint(each.containers()))
+        for stack in carried:
+            self.floor.put(stack.take(stack.qty))
+        return carried
+
+    def _rooms(self, count: int) -> dict[str, int]:
+        """How many coins each can carry. Room for all of them twice over is as good as any more."""
+        return self.endless | {
+            each.name: purses.room(self.draft, each, 2 * count, self.caps) for each in self.people
+        }
+
+    def _give_change(self, undealt: list[Stack], remainder: Amount) -> None:
+        """The odd coins become what each is still owed, and the party's remainder."""
+        draft = self.draft
+        for stack in undealt:
             stack.take(stack.qty)
-        for sharer in self.sharers:
-            holder = sharer.holder
+        for holder in (each.holder for each in self.sharers):
             change, _ = self.coinage.counted_out(self.owed[holder.name])
-            spot = draft.open(holder) if isinstance(holder, Place) else ground
+            spot = draft.open(holder) if isinstance(holder, Place) else self.floor
             purses.pay_in(draft, owners.usual_owner(draft.rules, holder), change, spot)
-        purses.pay_in(draft, PARTY, self.coinage.counted_out(rest)[0], ground)
-        self._carry(dealt)
+        purses.pay_in(draft, PARTY, self.coinage.counted_out(remainder)[0], self.floor)
 
     def _cheapest(self, coins: list[Stack], count: int) -> tuple[list[Stack], list[Stack]]:
         """So many of the cheapest coins, and the others."""
@@ -79,7 +91,7 @@ class Deal:
         return cheapest, others
 
     def _go_round(
-        self, coins: list[Stack], rooms: Mapping[str, int], carried: set[Stack]
+        self, coins: list[Stack], rooms: Mapping[str, int], carried: Container[Stack]
     ) -> tuple[list[Stack], list[Stack]]:
         """Those with least room choose first. Returns the coins not dealt, and those dealt of `carried`."""
         dealt, parts = [], total(each.due for each in self.sharers)
@@ -127,10 +139,10 @@ class Deal:
 
     def _carry(self, was_carried: list[Stack]) -> None:
         """What was being carried is taken up first, by its owner or else by another, so none is lost."""
-        draft, ground = self.draft, self.draft.open(self.place)
+        draft = self.draft
 
         def still_down(owner: str | None = None) -> list[Stack]:
-            return [each for each in was_carried if each.parent is ground and owner in (None, each.owner)]
+            return [each for each in was_carried if each.parent is self.floor and owner in (None, each.owner)]
 
         able = allowances.receivers(draft.report())
         animals = [
@@ -138,14 +150,14 @@ class Deal:
             for each in draft.party.carriers
             if each.name in able and not owners.is_person(draft.rules, each)
         ]
-        for carrier in self.people:
+        for carrier in self.people:  # their own, of what was carried
             purses.load(draft, carrier, still_down(carrier.name), self.caps)
-        for carrier in (*animals, *self.people):
+        for carrier in (*animals, *self.people):  # anyone's, of what was carried
             purses.load(draft, carrier, [each for each in still_down() if each.owner != PARTY], self.caps)
-        for carrier in self.people:
+        for carrier in self.people:  # the rest of their own
             others = [each for each in self.sources if each.name != carrier.name]
             purses.load(draft, carrier, self._share_with(others, carrier.name), self.caps)
-        for carrier in animals:
+        for carrier in animals:  # whatever still lies there
             rest = [stack for name in self.owed for stack in self._share_with([self.place], name)]
             purses.load(draft, carrier, rest, self.caps)
 

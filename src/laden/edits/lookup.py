@@ -20,7 +20,7 @@ Picked = list[tuple[Stack, int]]
 _MOST_PACKS = 8
 _EVERYTHING = ("all", "everything")
 _MONEY = ("coins", "money")
-_TREASURE = ("treasure", "treasures", "loot", "valuables")
+TREASURE_WORDS = ("treasure", "treasures", "loot", "valuables")
 
 
 class Missing(BadInput):
@@ -103,20 +103,27 @@ class Lookup:
         return [each for each in container.within() if self.owner in ("", each.owner)]
 
     def _swept(self, stacks: list[Stack]) -> Picked:
-        """A word for many things passes over what is pinned or bound."""
-        free = (each for each in stacks if not (each.is_pinned or self.rules.facts(each.entry).bound))
-        return [(stack, stack.qty) for stack in free]
+        """A word for many things passes over what is pinned or bound, and what has such a thing in it."""
+        return [(each, each.qty) for each in stacks if not (each.is_pinned or each.is_fixed(self.rules))]
 
     def _is_all_treasure(self, reference: Reference) -> bool:
         name = reference.name.casefold()
         is_a_name = any(each.entry.item.casefold() == name for each in self.root.within())
-        return name in _TREASURE and reference.qty is None and not (is_a_name or reference.inside)
+        return name in TREASURE_WORDS and reference.qty is None and not (is_a_name or reference.inside)
 
     def _treasure(self) -> Picked:
-        found = [each for each in self._within(self.root) if owners.is_treasure(self.rules, each.entry)]
-        if not (picked := self._swept(found)):
+        """Of a holder's, a precious chest goes whole. Of an owner's, each thing is named, but for coins."""
+        rules = self.rules
+        picked = dict(
+            self._swept([each for each in self._within(self.root) if owners.is_treasure(rules, each.entry)])
+        )
+        if self.owner:
+            found = [each for each in picked if not owners.is_money(rules, each.entry)]
+        else:
+            found = [each for each in picked if picked.keys().isdisjoint(each.containers())]
+        if not found:
             raise Missing(f"{self.name} has no treasure that is not pinned.")
-        return picked
+        return [(each, each.qty) for each in found]
 
     def _references(self, text: str) -> list[Reference]:
         """A name that they have is taken as it stands, whatever words are in it."""
@@ -132,7 +139,7 @@ class Lookup:
 
     def _named(self, reference: Reference, container: Stack) -> list[Stack]:
         if reference.inside:
-            containers = self._named(reference.inside, container)
+            containers = Lookup(self.draft, self.root)._named(reference.inside, container)
             if len(containers) > 1:
                 raise self._ambiguous(containers)
             container = self.draft.unpacked(containers[0].apart(1))
@@ -191,7 +198,7 @@ class Lookup:
     def _are_alike(self, stacks: list[Stack], qty: int | None) -> bool:
         """Whether it makes no odds which are taken: they are the same thing, and it is clear from where."""
         kinds = {
-            (replace(stack.entry, owner="", left_by="", was_in="", days_left=None).identity, stack.owner)
+            (replace(stack.entry.at_home(), owner="", days_left=None).identity, stack.owner)
             for stack in stacks
         }
         if len(kinds) > 1 or any(stack.inside for stack in stacks):

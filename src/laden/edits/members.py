@@ -132,7 +132,7 @@ def _reowned(draft: Draft, party: Party, old: str, new: str) -> Party:
         holds = tuple(entry(each, owner or usual) for each in was.holds)
         if new == PARTY and old in (was.owner, was.left_by):  # there is nobody to give it back to
             owner = "" if owner == usual else owner
-            return replace(was, owner=owner, holds=holds, left_by="", was_in="", was_worn=0)
+            return replace(was.at_home(), owner=owner, holds=holds)
         return replace(was, owner=owner, holds=holds, left_by=new if was.left_by == old else was.left_by)
 
     def outermost(was: Entry, holder: Holder) -> Entry:

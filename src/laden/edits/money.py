@@ -1,6 +1,6 @@
 """Edits that spend and earn. Each is exact, and none changes what coins are worth."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -10,14 +10,15 @@ from laden.edits import purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
-from laden.edits.lookup import Lookup, Missing, Picked
+from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing, Picked
 from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.engine import allowances
+from laden.engine.bins import lightens
 from laden.engine.report import Report
 from laden.model.amounts import Amount, divided_up, ratio, total
 from laden.model.errors import BadInput, Query, Unclear, listed, quoted
-from laden.model.party import PARTY, Carrier, Entry, Holder, Thing
+from laden.model.party import PARTY, Carrier, Entry, Holder, Place, Thing
 from laden.rules import owners, packs
 from laden.rules.entries import as_thing
 
@@ -55,25 +56,25 @@ def _called(owner: str, capital: bool = False) -> str:
     return ("The party" if capital else "the party") if owner == PARTY else owner
 
 
-def _receive(
-    draft: Draft, owner: str, coins: dict[str, int], sellers: list[Holder], before: Report
-) -> Amount:
-    """Pays an owner who is here, or else those who had the things. Returns the sum that found no room.
+def _receive(draft: Draft, owner: str, coins: dict[str, int], seller: Holder, before: Report) -> Amount:
+    """Pays for a sale, and returns the sum that found no room.
 
-    The party's coins slow nobody. A person's own may, short of a last resort.
+    The party's coins slow nobody. A person takes their own up to a last resort, and animals take the rest.
     """
-    takers = [each for each in draft.party.present if each.name == owner != PARTY]
-    caps = {each.name: each.rank for each in before.carriers}
-    caps |= {each.name: max(caps[each.name], allowances.top(before[each.name])) for each in takers}
-    first, able = (takers or sellers)[0], allowances.receivers(before)
-    if not (isinstance(first, Carrier) and first.name in able):
-        purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, first))
+    party, caps = draft.party, {each.name: each.rank for each in before.carriers}
+    able = [each for each in party.carriers if each.name in allowances.receivers(before)]
+    if owner in draft.people_here or (owner == seller.name and isinstance(seller, Carrier)):
+        caps[owner] = max(caps[owner], allowances.top(before[owner]))
+        takers = [party.carrier(owner), *(each for each in able if each.name not in draft.people_here)]
+    elif isinstance(seller, Place):
+        purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, seller))
         return 0
-    ground, stacks = draft.open(draft.party.ground), [Stack(Entry(*each), owner) for each in coins.items()]
+    else:
+        takers = sorted(able, key=lambda each: each.name != seller.name)
+    ground, stacks = draft.open(party.ground), [Stack(Entry(*each), owner) for each in coins.items()]
     for stack in stacks:
         ground.put(stack)
-    others = (each for each in draft.party.carriers if owner == PARTY or each.name not in draft.people_here)
-    for carrier in (first, *(each for each in others if each.name in able)):
+    for carrier in takers:
         purses.load(draft, carrier, [each for each in stacks if each.parent is ground], caps)
     return draft.rules.coinage.worth(purses.counts_of(each for each in stacks if each.parent is ground))
 
@@ -192,25 +193,31 @@ class Sell(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         rules, before = draft.rules, draft.report()
-        sold = [each for which in self.things for each in self._taken(draft, which)]
-        if self.price is None:
-            prices = _settled([(self._price(draft, stack), stack.qty) for _, stack in sold])
-        elif len({stack.owner for _, stack in sold}) > 1:
-            raise BadInput("Those have different owners. With a price, sell one owner's things at a time.")
-        else:
-            prices = [_sum(draft, self.price), *[0] * len(sold)]
-        for owner in dict.fromkeys(stack.owner for _, stack in sold):
-            theirs = [
-                (*each, price) for each, price in zip(sold, prices, strict=False) if each[1].owner == owner
-            ]
-            coins, _ = rules.coinage.counted_out(total(price for _, _, price in theirs))
-            spare = _receive(draft, owner, coins, [holder for holder, _, _ in theirs], before)
-            what, price = draft.labels(stack for _, stack, _ in theirs), rules.coinage.worth(coins)
-            draft.said.append(f"{_called(owner, True)} sells {what} for {rules.value_text(price)}.")
-            if spare:
-                draft.said.append(f"For want of room, {rules.value_text(spare)} of that is on the ground.")
+        sold = {stack: holder for which in self.things for holder, stack in self._taken(draft, which)}
         if not sold:
             raise BadInput("There is nothing there to sell.")
+        for owner, price in self._takings(draft, list(sold)).items():
+            theirs = [stack for stack in sold if stack.owner == owner]
+            coins, _ = rules.coinage.counted_out(price)
+            spare = _receive(draft, owner, coins, sold[theirs[0]], before)
+            paid = rules.value_text(rules.coinage.worth(coins))
+            draft.said.append(f"{_called(owner, True)} sells {draft.labels(theirs)} for {paid}.")
+            if spare:
+                draft.said.append(f"For want of room, {rules.value_text(spare)} of that is on the ground.")
+
+    def _takings(self, draft: Draft, sold: list[Stack]) -> dict[str, Amount]:
+        """What each owner is due."""
+        takings: dict[str, Amount] = {stack.owner: 0 for stack in sold}
+        if self.price is not None:
+            if len(takings) > 1:
+                raise BadInput(
+                    "Those have different owners. With a price, sell one owner's things at a time."
+                )
+            return dict.fromkeys(takings, _sum(draft, self.price))
+        prices = _settled([(self._price(draft, stack), stack.qty) for stack in sold])
+        for stack, price in zip(sold, prices, strict=True):
+            takings[stack.owner] += price
+        return takings
 
     def _taken(self, draft: Draft, which: Which) -> list[tuple[Holder, Stack]]:
         """Takes the things out of the game, each with who had it. Coins among `treasure` or `all` stay."""
@@ -232,12 +239,15 @@ class Sell(Edit, frozen=True):
         return taken
 
     def _picked(self, draft: Draft, which: Which) -> Picked:
-        """What `who` has; failing that, what they own and others here have."""
+        """What `who` has; failing that, what they own and others here have. `treasure` is their own first."""
         if not isinstance(which, str):
             return pick(draft, draft.party.holder(self.who), which)
         owner = _owner(draft, self.who)
         if _is_party(self.who):
             return Lookup.owned_by(draft, PARTY).meant(which)
+        if which.strip().casefold() in TREASURE_WORDS and owner != PARTY:
+            with suppress(Missing):
+                return Lookup.owned_by(draft, owner).meant(which)
         try:
             return pick(draft, draft.party.holder(self.who), which, whose=(owner,))
         except Missing:
@@ -259,7 +269,7 @@ class Sell(Edit, frozen=True):
 class Exchange(Edit, frozen=True):
     """At the money-changer: the same worth in the fewest coins. With no name, for everyone and the party.
 
-    Coins stay with whoever carries them.
+    Coins stay with whoever carries them, and in any bag that lightens them.
     """
 
     takes_what_it_finds: ClassVar[bool] = True
@@ -269,12 +279,11 @@ class Exchange(Edit, frozen=True):
         rules, told = draft.rules, len(draft.said)
         for owner in [_owner(draft, self.who)] if self.who else [*draft.people_here, PARTY]:
             given, got = Counter[str](), Counter[str]()
-            for holder in purses.within_reach(draft, owner):
-                stacks = purses.coins_of(draft, owner, [holder])
+            for stacks in _purses(draft, owner):
                 purse = purses.counts_of(stacks)
                 fewest = rules.coinage.fewest(worth := rules.coinage.worth(purse))
                 if rules.coinage.worth(fewest) == worth and sum(fewest.values()) < purse.total():
-                    _swap(draft, stacks, fewest, purses.purse_of(draft, owner, holder))
+                    _swap(draft, stacks, fewest)
                     given, got = given + purse, got + Counter(fewest)
             if given:
                 new = listed(
@@ -285,9 +294,19 @@ class Exchange(Edit, frozen=True):
             draft.said.append("No coins can be changed for fewer.")
 
 
-def _swap(draft: Draft, stacks: list[Stack], coins: dict[str, int], spot: Stack) -> None:
-    """A pinned purse stays pinned."""
+def _purses(draft: Draft, owner: str) -> list[list[Stack]]:
+    """An owner's coins by who has them; those in a bag that lightens them are a purse of their own."""
+    found: dict[Stack, list[Stack]] = defaultdict(list)
+    for stack in purses.coins_of(draft, owner, purses.within_reach(draft, owner)):
+        *bags, holder = stack.containers()
+        found[next((each for each in bags if lightens(draft.rules.facts(each.entry))), holder)].append(stack)
+    return list(found.values())
+
+
+def _swap(draft: Draft, stacks: list[Stack], coins: dict[str, int]) -> None:
+    """The new coins go where most of the old ones were. A pinned purse stays pinned."""
+    spot = max(stacks, key=lambda each: each.qty).parent
+    assert spot
     for stack in stacks:
         stack.take(stack.qty)
-    pinned = any(stack.entry.pinned for stack in stacks)
-    purses.pay_in(draft, stacks[0].owner, coins, spot, pinned)
+    purses.pay_in(draft, stacks[0].owner, coins, spot, any(stack.entry.pinned for stack in stacks))

@@ -24,6 +24,9 @@ def move(draft: Draft, stack: Stack, source: Holder, holder: Holder, target: Sta
         stack.entry = replace(stack.entry, left_by=source.name)
     elif is_returning or (holder.name != source.name and stack.owner in (PARTY, holder.name)):
         stack.entry = replace(stack.entry, left_by="")
+    is_to_hand = isinstance(holder, Place) or owners.is_person(draft.rules, holder)
+    if stack.entry.unloaded and not (stack.entry.left_by and is_to_hand):  # it is back, or stowed on purpose
+        stack.entry = replace(stack.entry, unloaded=False)
     if is_returning:  # as it was: it does not become pinned by joining a pinned purse
         target.put(stack)
     else:

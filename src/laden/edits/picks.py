@@ -37,6 +37,8 @@ def destination(draft: Draft, holder: Holder, into: Which | None) -> Stack:
     """What things go into: one of the holder's containers, apart from its stack, or else the holder."""
     if isinstance(holder, Shared) and holder.entry and holder.entry.qty != 1:
         raise BadInput(f"Only a single container can hold things, and that load is {holder.entry.qty:,}.")
+    if isinstance(holder, Shared) and holder.entry and holder.entry.item in draft.rules.coins:
+        raise BadInput("A coin holds nothing.")
     if not into:
         return draft.open(holder)
     picked = pick(draft, holder, into)

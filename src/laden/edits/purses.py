@@ -79,7 +79,14 @@ def _too_little(draft: Draft, owner: str, has: Amount, price: Amount) -> str:
         each.name for each in draft.party.holders if each.name not in near and coins_of(draft, owner, [each])
     ]
     elsewhere = f" More is out of reach: {listed(far)}." if far else ""
-    return f"{'The party' if owner == PARTY else owner} has {short} {text(price)}.{elsewhere}"
+    who = "The party" if owner == PARTY else owner
+    return f"{who} has {short} {text(price)}.{elsewhere}{lifted_hint(draft)}"
+
+
+def lifted_hint(draft: Draft) -> str:
+    """The end of a message about missing money, if some is itself a shared load."""
+    is_lifted = any(load.entry and owners.is_money(draft.rules, load.entry) for load in draft.party.shared)
+    return " To use coins that are lifted together, put them down first." if is_lifted else ""
 
 
 def pay_in(draft: Draft, owner: str, counts: Mapping[str, int], spot: Stack, pinned: bool = False) -> None:
@@ -131,7 +138,7 @@ def load(draft: Draft, carrier: Carrier, coins: list[Stack], caps: Mapping[str, 
             if part is waiting[-1]:
                 waiting.pop()
             space -= part.qty
-            part.entry = replace(part.entry, left_by="", was_in="")
+            part.entry = part.entry.at_home()
             draft.put(part, spot)
             taken.append(part)
     return taken

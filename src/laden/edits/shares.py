@@ -34,7 +34,8 @@ class Divide(Edit, frozen=True):
         coins = [each for each in purses.coins_of(draft, PARTY, sources) if not each.is_pinned]
         if not (whole := rules.coinage.worth(purses.counts_of(coins))):
             where = f" at {place.name}" if self.source else ""
-            raise Refused(f"The party has no unpinned coins to split{where}. What someone took is their own.")
+            why = purses.lifted_hint(draft) or " What someone took is their own."
+            raise Refused(f"The party has no unpinned coins to split{where}.{why}")
         smallest, parts = rules.coinage.smallest, total(shares.values())
         sharers = [
             Sharer(draft.party.holder(name), ratio(whole * part, parts) // smallest * smallest)
@@ -79,10 +80,12 @@ class Divide(Edit, frozen=True):
 
 
 def _are_exceptions(named: dict[str, Amount | None], others: list[str]) -> bool:
-    """Whether shares make sense only beside the others' usual ones, as a retainer's half does."""
+    """Whether the others have their usual shares too: if none is named, or only the likes of retainers."""
     parts = [1 if part is None else part for part in named.values()]
-    if len(parts) == 1 or any(part >= 1 for part in parts):
-        return len(parts) == 1 and parts[0] != 1
+    if len(parts) <= 1:  # one name alone would get all, whatever its figure
+        return parts != [1]
+    if max(parts) >= 1:
+        return False
     if total(parts) == 1:
         raise BadInput(
             f"Is that all of it for {listed(named)}, or a share for {listed(others, most=8)} too? "

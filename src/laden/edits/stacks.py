@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from laden.model.party import Entry, Path
+from laden.rules.ruleset import Rules
 
 
 class Stack:
@@ -44,6 +45,10 @@ class Stack:
         """Itself, or by what it is in."""
         return any(each.entry.pinned for each in (self, *self.containers()))
 
+    def is_fixed(self, rules: Rules) -> bool:
+        """Whether it, or anything in it, is pinned or bound."""
+        return any(each.entry.pinned or rules.facts(each.entry).bound for each in (self, *self.within()))
+
     def take(self, qty: int) -> "Stack":
         """Take some out, spare ones before worn ones."""
         assert self.parent
@@ -82,7 +87,7 @@ class Stack:
         for stack in (self, *self.within()):
             if stack.owner == old != owner:
                 stack.owner, stack.was_worn, stack.arrived = owner, 0, True
-                stack.entry = replace(stack.entry, left_by="", was_in="")
+                stack.entry = stack.entry.at_home()
 
     def frozen(self, usual: str) -> Entry:
         """It names its owner if that is not the `usual` one, or if it always did and has not moved."""

@@ -52,7 +52,7 @@ def tops(report: Report, up_to: str | int | None, pace: Amount | None = None) ->
     """The highest rank for each carrier: not past that tier, and where they can, not slower than `pace`."""
     kinds = ["", *(each.carrier.kind for each in report.carriers)]
     asked = None if up_to is None else rank(report, up_to, kinds)
-    found = {each.name: top(each, asked) for each in report.carriers}
+    found = {each.name: _still_moving(each, top(each, asked)) for each in report.carriers}
     if pace is None:
         return found
     if MOVEMENT not in report.rules.file.effects:
@@ -60,6 +60,13 @@ def tops(report: Report, up_to: str | int | None, pace: Amount | None = None) ->
     for name, by_rank in _speeds(report, found).items():
         found[name] = max((rank for rank, speed in by_rank.items() if speed >= pace), default=0)
     return found
+
+
+def _still_moving(standing: Standing, rank: int) -> int:
+    """That rank, or the highest below it at which a slow carrier's speed has not come down to nothing."""
+    while rank > standing.rank and at_rank(standing, rank).effects.get(MOVEMENT) == 0:
+        rank -= 1
+    return rank
 
 
 def paces(report: Report) -> list[Amount]:

@@ -27,7 +27,7 @@ FORMULA_START = r"'*[=+\-@\t\r]"
 _USUAL = ("who", "item", "qty", "weight", "value", "container", "worn", "about holder")
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _RARE = "owner, days left, like, pinned, note, tags, capacity, scale, free, modifiers".split(", ")
-_RARE += ["was worn", "was in", "left by", "ties"]
+_RARE += ["was worn", "was in", "left by", "unloaded", "ties"]
 
 
 def export(report: Report, form: str, who: str | None = None) -> str:
@@ -91,6 +91,7 @@ def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
             "was worn": _figure(entry.was_worn or None),
             "was in": entry.was_in,
             "left by": entry.left_by,
+            "unloaded": "yes" if entry.unloaded else "",
         }
 
 

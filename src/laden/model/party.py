@@ -44,7 +44,8 @@ class Described(Record, frozen=True):
     """What an entry says of a thing. A figure left as None comes from the catalogue.
 
     One that is `like` a listed thing takes all but its value from that. With no `owner`, it is its
-    container's owner's, or its holder's. `was_worn`, `was_in` and `left_by` serve to give it back.
+    container's owner's, or its holder's.
+    `was_worn`, `was_in`, `left_by` and `unloaded` serve to give it back.
     """
 
     item: Name
@@ -64,6 +65,7 @@ class Described(Record, frozen=True):
     was_in: str = ""
     left_by: str = ""
     days_left: Count | None = None
+    unloaded: bool = False
 
 
 class Thing(Described, frozen=True):
@@ -79,11 +81,15 @@ class Entry(Described, frozen=True):
     worn: Count = 0
     holds: "tuple[Entry, ...]" = ()
 
+    def at_home(self) -> "Entry":
+        """Without what was noted in order to give it back."""
+        return replace(self, was_worn=0, was_in="", left_by="", unloaded=False)
+
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for things that may share a stack."""
         figures = self.weight, self.value, self.capacity, self.scale, self.free, self.days_left
-        marks = self.note, self.pinned, self.tags, self.owner, self.was_in, self.left_by
+        marks = self.note, self.pinned, self.tags, self.owner, self.was_in, self.left_by, self.unloaded
         return self.item, self.like, marks, self.modifiers, figures
 
 

@@ -192,7 +192,8 @@ class Problem(Layout):
         """Nobody drops their rope to keep copper: a supply counts for twice its weight in small change."""
         value, coins, smallest = pile.item.value, self.rules.file.lots.get(COINS), self.rules.coinage.smallest
         is_supply = pile.held and pile.optional and SUPPLY in pile.item.tags
-        if value is None or not (is_supply and coins and coins.weight and smallest < 1):
+        has_small_change = smallest < 1
+        if value is None or not (is_supply and has_small_change and coins and coins.weight):
             return value
         return max(value, 2 * smallest * math.ceil(ratio(pile.item.weight * coins.size, coins.weight)))
 

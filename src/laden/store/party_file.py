@@ -65,7 +65,10 @@ class FileKeeper(Keeper):
 
     def _old_name(self) -> str:
         stem, ending = os.path.splitext(os.path.realpath(self.path))
-        return next(each for n in count(1) if not os.path.lexists(each := f"{stem}-old-{n}{ending}"))
+        names = (f"{stem}-old-{n}{ending}" for n in count(1))
+        return next(
+            each for each in names if not any(map(os.path.lexists, (each, disk.beside(each, "history"))))
+        )
 
     def _write(self, data: bytes, old: bytes) -> None:
         def last_look() -> None:

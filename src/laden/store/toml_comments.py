@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import tomlrt
 
-from laden.model.party import Entry
+from laden.model.party import Entry, walk
 
 
 class Comments:
@@ -14,6 +15,8 @@ class Comments:
 
     def __init__(self) -> None:
         self._carried: dict[str, list[str]] = defaultdict(list)
+        self._contents: dict[tuple[Entry, ...], Any] = {}
+        """The contents of containers that left, as they were written."""
         self._arrivals: list[tuple[Any, int, Entry]] = []
 
     def delete(self, array: Any, index: int, entry: Entry) -> None:
@@ -38,25 +41,42 @@ class Comments:
 
     def follow(self) -> None:
         """Call once every list is patched: a thing may arrive in an earlier list than it left."""
-        for arrival in self._arrivals if any(self._carried.values()) else ():
+        for arrival in self._arrivals if self._contents or any(self._carried.values()) else ():
             self._land(*arrival)
 
     def _above(self, array: Any, index: int) -> tuple[str | None, ...]:
         return tuple(array.leading_block.get(index, ())) if _has_lines(array) else ()
 
     def _lift(self, array: Any, index: int, entry: Entry) -> None:
-        if _has_lines(array) and (beside := array.comments.get(index)):
+        if isinstance(array, tomlrt.AoT):
+            self._carried[entry.item] += filter(
+                None, (array[index].header_comment, *array[index].comments.values())
+            )
+        elif _has_lines(array) and (beside := array.comments.get(index)):
             self._carried[entry.item].append(beside)
         if entry.holds:
-            self.keep(array[index]["holds"], entry.holds)
+            self.keep(holds := array[index]["holds"], entry.holds)
+            if _has_lines(holds):
+                self._contents[entry.holds] = deepcopy(holds)
 
     def _land(self, array: Any, index: int, entry: Entry) -> None:
-        if isinstance(array, tomlrt.Array) and (comments := self._carried.pop(entry.item, [])):
-            if not array.multiline:
-                array.set_multiline(multiline=True, indent=2)
-            array.comments[index] = "; ".join(filter(None, (array.comments.get(index), *comments)))
+        if comments := self._carried.pop(entry.item, []):
+            _write_beside(array, index, comments)
+        if entry.holds in self._contents:
+            array[index]["holds"] = self._contents.pop(entry.holds)
+            for _, inner in walk(entry.holds):
+                self._carried.pop(inner.item, None)
         for number, inner in enumerate(entry.holds):
             self._land(array[index]["holds"], number, inner)
+
+
+def _write_beside(array: Any, index: int, comments: list[str]) -> None:
+    if isinstance(array, tomlrt.AoT):
+        array[index].header_comment = "; ".join(filter(None, (array[index].header_comment, *comments)))
+        return
+    if not array.multiline:
+        array.set_multiline(multiline=True, indent=2)
+    array.comments[index] = "; ".join(filter(None, (array.comments.get(index), *comments)))
 
 
 def _has_lines(array: Any) -> bool:

@@ -132,13 +132,18 @@ class _Patch:
         kept = list(old)
         for index, load in enumerate([*new, None]):
             while index < len(kept) and (load is None or _what(kept[index]) != _what(load)):
-                del kept[index], tables[index]
+                if entry := kept.pop(index).entry:
+                    self.comments.delete(tables, index, entry)
+                else:
+                    del tables[index]
             if load is None:
                 break
             if index == len(kept):
                 what = self.table(load.entry) if load.entry else {"person": load.name}
                 tables.append({**what, "shares": _plain(load.shares)})
                 kept.append(load)
+                if load.entry:
+                    self.comments.arrived(tables, index, load.entry)
                 continue
             if (entry := kept[index].entry) and load.entry:
                 self.entry(tables[index], entry, load.entry)

@@ -23,7 +23,7 @@ class Proposals:
             fresh = [each for each in self._plans.items() if each[1].change.before.party is party]
             same = (token for token, kept in fresh if (kept.title, kept.edits) == (plan.title, plan.edits))
             token = next(same, None) or secrets.token_hex(8)
-            self._plans = dict(fresh[-_MOST:]) | {token: plan}
+            self._plans = {each: kept for each, kept in fresh[-_MOST:] if each != token} | {token: plan}
         return token
 
     def recall(self, token: str) -> Plan:

@@ -23,7 +23,8 @@ from laden.reader.text import read
 T = TypeVar("T")
 GONE = re.compile(r"(?i)\W*(sold|used( up)?|consumed|lost|spent|destroyed|gone|given away|traded|returned)\b")
 _MARKS = (
-    "worn, pinned, owner, days left, note, tags, modifiers, scale, capacity, free, was worn, was in, left by"
+    "worn, pinned, owner, days left, note, tags, modifiers, scale, capacity, free, "
+    "was worn, was in, left by, unloaded"
 )
 
 
@@ -142,7 +143,7 @@ class Rows:
         match column:
             case "worn":
                 return cells.switch(row, column)
-            case "pinned":
+            case "pinned" | "unloaded":
                 return bool(cells.switch(row, column))
             case "scale" | "capacity" | "free":
                 figure = cells.figure(row, column)

@@ -4,12 +4,21 @@ from msgspec.structs import replace
 
 from laden.engine import allowances
 from laden.engine.report import Report
+from laden.model.amounts import Amount
 from laden.model.errors import Refused
 from laden.planner import goals
 from laden.planner.budget import Budget
 from laden.planner.goals import Closeness, Terms
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Speed, Tier, ceilings, everyone, source_named
+from laden.planner.questions.base import (
+    BaseQuestion,
+    Speed,
+    Tier,
+    ceilings,
+    everyone,
+    source_named,
+    with_pace_note,
+)
 from laden.planner.replay import plan_from
 from laden.planner.search import searched
 from laden.views.wording import pace_text
@@ -24,11 +33,10 @@ class Balance(BaseQuestion, frozen=True):
 
     def plan(self, report: Report, budget: Budget) -> Plan:
         plan = self._by_tiers(report, budget)
-        if (
-            self.pace is not None
-            or plan.status != "best"
-            or not (quicker := self._quicker(report, plan, budget))
-        ):
+        if self.pace is not None:
+            return with_pace_note(plan, self.pace)
+        quicker = self._quicker(report, plan, budget) if plan.status == "best" else None
+        if not quicker:
             return plan
         if quicker.goals == plan.goals:
             return quicker
@@ -38,21 +46,21 @@ class Balance(BaseQuestion, frozen=True):
 
     def _quicker(self, report: Report, plan: Plan, budget: Budget) -> Plan | None:
         """Where speeds differ, the lowest tiers need not be the best pace: the quick may spare the slow."""
-        now, best = plan.speed, None
-        for pace in reversed([each for each in allowances.paces(report) if each > now]):
-            if (
-                max(ceilings(report, self.up_to, str(pace)).values()) < plan.goals[0].figure
-                or not budget.left
-            ):
-                break  # that would be a lower worst tier, and there is none
-            try:
-                other = replace(self, pace=str(pace))._by_tiers(report, budget.part(0.5))
-            except Refused:
-                break
-            if other.status == "impossible" or other.speed < pace:
+        best, worst_tier = None, plan.goals[0].figure
+        for pace in sorted(each for each in allowances.paces(report) if each > plan.speed):
+            is_ruled_out = max(allowances.tops(report, self.up_to, pace).values()) < worst_tier
+            if is_ruled_out or not (other := self._at(pace, report, budget)):
                 break
             best = other
         return best
+
+    def _at(self, pace: Amount, report: Report, budget: Budget) -> Plan | None:
+        """A plan that keeps that pace, if one is found in the time."""
+        try:
+            plan = replace(self, pace=str(pace))._by_tiers(report, budget.part(0.5))
+        except Refused:
+            return None
+        return plan if plan.status != "impossible" and plan.speed >= pace else None
 
     def _by_tiers(self, report: Report, budget: Budget) -> Plan:
         terms = Terms(

@@ -1,5 +1,7 @@
 """What all questions have in common."""
 
+from msgspec.structs import replace
+
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import amount
@@ -7,6 +9,7 @@ from laden.model.errors import BadInput
 from laden.model.party import Record
 from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
+from laden.views.wording import pace_text
 
 Tier = str | int | None
 Speed = str | int | float | None
@@ -30,6 +33,13 @@ def ceilings(report: Report, up_to: Tier, pace: Speed) -> dict[str, int]:
         return allowances.tops(report, up_to, None if pace is None else amount(pace))
     except ValueError as error:
         raise BadInput(f"pace: {error}") from None
+
+
+def with_pace_note(plan: Plan, pace: Speed) -> Plan:
+    """Says so, if someone is slower than the pace that was asked for whatever a plan does."""
+    if pace is None or plan.status == "impossible" or plan.speed >= amount(pace):
+        return plan
+    return replace(plan, notes=(f"That pace cannot be kept: it is {pace_text(plan.after)}.", *plan.notes))
 
 
 def everyone(report: Report) -> frozenset[str]:

@@ -17,7 +17,15 @@ from laden.planner import goals
 from laden.planner.budget import Budget
 from laden.planner.goals import Closeness, Terms
 from laden.planner.plans import Options, Plan
-from laden.planner.questions.base import BaseQuestion, Speed, Tier, ceilings, everyone, source_named
+from laden.planner.questions.base import (
+    BaseQuestion,
+    Speed,
+    Tier,
+    ceilings,
+    everyone,
+    source_named,
+    with_pace_note,
+)
 from laden.planner.replay import plan_from
 from laden.planner.search import searched
 from laden.rules.schema import SUPPLY
@@ -65,7 +73,8 @@ class Loot(BaseQuestion, frozen=True):
         )
         limit = tier if self.pace is None else effect_text(report.rules, MOVEMENT, amount(self.pace))
         title = f"Loot, up to {limit}" if self.pace is None else f"Loot, at {limit}"
-        return replace(plan_from(searched(terms, budget), title, report), tier=tier, limit=limit)
+        plan = plan_from(searched(terms, budget), title, report)
+        return replace(with_pace_note(plan, self.pace), tier=tier, limit=limit)
 
     def answer(self, report: Report, budget: Budget) -> Plan | Options:
         if self.up_to is not None or self.pace is not None:
