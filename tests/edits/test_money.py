@@ -164,6 +164,16 @@ def test_the_money_changer_takes_nothing_out_of_a_bag_of_holding(dnd):
     assert dnd.exchange().after["Ann"].load == 15 + 14
 
 
+def test_coins_that_are_lifted_together_must_be_put_down_to_be_used(dnd):
+    dnd.add("ground", "3000 gp")
+    dnd.add("Ann", "5 sp")
+    dnd.share("3000 gp", {"Ann": 1, "Bo": 1})
+    with pytest.raises(Refused, match="put them down first"):
+        dnd.split()
+    with pytest.raises(BadInput, match="Only a single container"):
+        dnd.pay("Ann", "1 sp", to="gp")
+
+
 def test_everyone_buys_and_pays(dnd):
     for name in ("Ann", "Bo"):
         dnd.add(name, "5 gp")

@@ -11,7 +11,7 @@ from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
 from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing, Picked
-from laden.edits.picks import pick
+from laden.edits.picks import destination, pick
 from laden.edits.stacks import Stack
 from laden.engine import allowances
 from laden.engine.bins import lightens
@@ -111,6 +111,7 @@ class Pay(Edit, frozen=True):
         coins, to = purses.pay_out(draft, payer, price), ""
         if self.to is not None:
             payee, holder = _owner(draft, self.to), self._holder(draft, self.to, payer)
+            destination(draft, holder, None)  # not every shared load can hold things
             purses.pay_in(draft, payee, coins, purses.purse_of(draft, payee, holder))
             to = f" to {_called(payee) if _is_party(self.to) else holder.name}"
         draft.said.append(f"{_called(payer, True)} pays {draft.rules.value_text(price)}{to}.")
