@@ -9,7 +9,7 @@ from laden.reader import english, nouns
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.reader.reading import Reading
-from laden.rules.names import counted, fold
+from laden.rules.names import counted, fold, is_plural, singular
 from laden.rules.schema import TREASURE
 
 _LONGEST_NAME = 8
@@ -30,7 +30,11 @@ def new_things(words: Sequence[str], names: Names, answers: Mapping[str, str]) -
         )
         if name.casefold() in nouns.ADJECTIVES or names.is_quality(name):
             return False
-        if is_goods or (known and names.rules.find(name) not in names.rules.coins):
+        noun = singular(name.casefold())
+        if is_plural(name) and noun in nouns.TAKE_OF and (not known or names.knows(f"{noun} of {known}")):
+            return False  # `2 vials unholy water`
+        is_vessel = is_plural(name) and noun in nouns.SMALL_VESSELS
+        if not is_vessel and (is_goods or (known and names.rules.find(name) not in names.rules.coins)):
             return True
         both = f"{name} {known or following[0]}"  # `dagger idol`, `500 gp ruby`
         return doubts.choose(both, f"Is {quoted(both)} one thing, or two?", "one", "two") == "two"

@@ -48,6 +48,8 @@ class _Aside:
         elif self.is_standing():
             for find in (host, *self.inner):
                 self.mentions.drop(find)
+        elif self.lists_titles():
+            self.title_each()
         elif self.itemises():
             self.mentions.drop(host)
         elif self.is_heading():
@@ -99,7 +101,7 @@ class _Aside:
             return bool(self.sums)
         if self.names.is_holder(host.name):
             return True
-        if host.figures:
+        if host.figures or (self.is_only_a_number() and not host.is_never_a_thing):
             return False
         if host.is_hoard or host.is_scenery or not host.name:
             has_things = any(find.match or find.figures for find in self.main)
@@ -110,6 +112,10 @@ class _Aside:
             and not (host.is_magic and not host.is_many)
             and self.heads_list()
         )
+
+    def is_only_a_number(self) -> bool:
+        kinds = {token.kind for token in self.token.inside}
+        return len(self.inner) == 1 and kinds - {Kind.EACH, Kind.TIMES} == {Kind.NUMBER}
 
     def heads_list(self) -> bool:
         """`Gems: a ruby` and `Goblin chief: a ruby` do. `Sigil of Ash: a badge that opens it` does not."""
@@ -135,6 +141,23 @@ class _Aside:
         if things or len(sums) > 1 or any(find.group.clause.verb for find in sums):
             return True
         return " " not in host.name and bool(main[0].name) and not any(find.has_figure for find in main)
+
+    def lists_titles(self) -> bool:
+        """`Scrolls: fireball, light` and `2 potions (healing, flying)`; but not `Potions: elixir, rope`."""
+        host, main = self.host, self.main
+        if host.head not in ("scroll", "potion", "wand") or not host.is_many or " of " in host.name:
+            return False
+        are_titles = all(find.name and not (find.phrase.det or find.is_magic) for find in main)
+        has_all = total(find.number for find in main) == host.number if host.count else self.is_label
+        is_plain = not any(find.group.clause.verb or self.names.is_quality(find.name) for find in main)
+        return len(main) > 1 and are_titles and has_all and is_plain
+
+    def title_each(self) -> None:
+        host = self.host
+        for find in self.main:
+            self.mentions.rename(find, f"{singular(host.name)} of {find.name}")
+            find.part_of, find.inside = host, host.inside
+        host.dropped = not host.count
 
     def itemises(self) -> bool:
         """`500 gp in gems: three rubies (150 gp each) and a sapphire (50 gp)`."""
@@ -172,26 +195,20 @@ class _Aside:
     def counts(self, find: Find) -> bool:
         """`Arrows (20)`. With a count of its own, as in `2 caltrops (20)`, it says how many are in a bag."""
         host = self.host
-        if self.is_rating(find):
-            return True
         is_counted = (host.count or host.phrase.det is Kind.A) and not (
             find.phrase.times and host.number == 1
         )
         is_bagged = host.match and host.match.item.sold_in
-        if is_counted and host.number != find.number and not is_bagged:
-            return False
+        is_rating = self.names.has_bare_weights and not (find.phrase.words or find.phrase.times)
+        if is_counted and (host.number != find.number or is_rating) and not is_bagged:
+            if find.count and self.is_only_a_number():
+                host.spare = Figure("weight", find.number, [find.count], find.phrase.spread)
+            return self.is_only_a_number()
         host.count = host.count if is_counted else find.count
         host.phrase.times |= find.phrase.times
         for figure in host.phrase.before:  # `10 gp gems (4)`
             figure.spread = "each"
         return True
-
-    def is_rating(self, find: Find) -> bool:
-        """`breastplate (3)`, where a game rates things in bare numbers and that is the book's."""
-        host, unit = self.host, self.rules.file.load.unit
-        is_rated = unit not in english.WEIGHT_UNITS.values() and "coin" not in self.rules.units
-        is_books = host.match and host.match.item.weight == find.number
-        return bool(is_rated and is_books) and not (host.is_many or find.phrase.times)
 
     def renames(self, find: Find) -> bool:
         """`rope (silk)`, `sword (+1)`, `silvered weapon (spear)`, `a gem (an opal)`, `blade (+1 sword)`."""
@@ -227,20 +244,21 @@ class _Aside:
         host, main, sums = self.host, self.main, self.sums
         if any(find.group.role is Role.CONTENTS and find.group.owner is None for find in main):
             return True  # `(holding 3 gems)`
-        if not (host.is_container and host.match):
+        if not host.is_container:
             return False
-        if any(_is_content(find) for find in main):
+        if any(_is_content(find, self.names.has_bare_weights) for find in main):
             return True
         if all(map(self.is_weight, sums)) or host.phrase.times or any(find.phrase.spread for find in sums):
             return False
         if len(sums) > 1 or "value" in host.figures:
             return True
-        is_plain = host.match.exact or host.match.base in nouns.PURSES
+        is_purse = host.match and host.match.base in nouns.PURSES and " of " not in host.name
+        is_plain = is_purse or (host.match.exact if host.match else " " not in host.name)
         return is_plain and not (host.is_fine or sums[0].group.link)
 
     def fill(self) -> None:
         for find in self.main:
-            if find.phrase.is_bare and not find.match and all(map(english.is_participle, find.name.split())):
+            if find.phrase.is_bare and find.only_qualifies:
                 find.dropped = True  # `locked`
                 self.host.notes.append(find.text)
             elif not (find.group.role is Role.CONTENTS and find.group.owner):
@@ -347,6 +365,8 @@ class _Aside:
         """What is left, in the writer's words. Page numbers go, and other figures are said to be skipped."""
         host, token = self.host, self.token
         kept = [find for find in finds if not _is_rule(find)]
+        for find in finds:
+            find.marks.add(Mark.NOTED)
         self.mentions.unused += [find.text for find in finds if find.count and not self.is_label]
         if token.inside and token.inside[0].word == "see":
             host.marks.add(Mark.CITED)
@@ -368,9 +388,13 @@ def _has_own_price(find: Find) -> bool:
     )
 
 
-def _is_content(find: Find) -> bool:
-    is_known = bool(find.measure or find.is_magic or (find.match and find.match.exact))
-    return bool(find.name) and (is_known or (find.is_counted and bool(find.match or find.figures)))
+def _is_content(find: Find, lists_little: bool) -> bool:
+    """Where a game `lists_little`, a thing need not be known to be one."""
+    if not find.name or find.is_never_a_thing or find.only_qualifies:
+        return False
+    is_known = find.measure or find.is_magic or (find.match and find.match.exact)
+    is_counted = find.is_counted and (find.match or find.figures or (find.is_many and not _is_piece(find)))
+    return bool(is_known or is_counted or lists_little)
 
 
 def _is_rule(find: Find) -> bool:

@@ -158,6 +158,8 @@ class _Chunker:
             return False
         if not now.words:
             return bool(now.det and (now.measure or now.before))
+        if token.kind is Kind.COMMA and now.is_bare and now.kinds == [Kind.COMMA] and self.is_known_next():
+            return False  # `sleep, light, shield`
         if token.word == "and" and self.ends_title():
             return True
         is_one_thing = now.det is Kind.A and token.kind is Kind.AND
@@ -172,6 +174,9 @@ class _Chunker:
             (now.measure or now.before) and not (now.det or now.count)
         )  # `3 yards of silk`
         return is_stone or not (self.has_noun or is_stuff)
+
+    def is_known_next(self) -> bool:
+        return self.names.knows(" ".join(self.peek(n).word for n in range(self.end_of_name(0))))
 
     def ends_title(self) -> bool:
         """`scroll of detect evil and good`."""
@@ -229,7 +234,7 @@ class _Chunker:
     def holds_what_follows(self) -> bool:
         """`a bag of 300 sp`, `a heap of 12 gems`, `a sack of loot (...)`; but `a map of 3 realms`."""
         match, noun = self.names.match(self.now.name), singular(self.last_word)
-        is_container = bool(match and match.item.is_container)
+        is_container = bool(match and match.item.is_container) or noun in nouns.HOLDERS
         if self.peek().kind in (*_QUANTITIES, Kind.DICE):
             return True
         if self.peek().kind is Kind.NUMBER:

@@ -96,7 +96,7 @@ _CLASSES = {
         gathered gives give are_given is_given picked_up earn earned awards awarded rewarded armed_with
         equipped_with""",
     Kind.IS: """is are was were be been lies lie lay rests rest sits sit stands stand hangs hang remains
-        remain there there's isn't aren't""",
+        remain dangles dangle gleams glints leans there there's isn't aren't""",
     Kind.DOES: _AUXILIARIES,
     Kind.PAYS: """pay pays paid paying offer offers offered offering promise promises promised owe owes owed
         demand demands demanded ask asks asked charge charged bribe bribes spend spends spent buy buys bought
@@ -115,6 +115,10 @@ AUXILIARIES = words(_AUXILIARIES)
 SUBJECTS = words("he she they we you who")
 CONTRACTED = words("it's they're he's she's")
 CARRYING = words("wears wear carries carry wields clutches")
+VAGUE_VERBS = words("has have had get gets gain gains take takes give gives keep")
+NOT_THERE = words("like resembling for than without depicting showing shaped_like such_as")
+"""What follows one of these is only spoken of."""
+BESIDE = words("beside next_to near among amongst amid amidst")
 IMPERSONAL = words("it they them")
 PRONOUNS_TOO = words("this these those both another")
 ACTIONS = words("""acquire adorn allow appear appreciate arrive attack bear become begin believe belong bring
@@ -158,6 +162,8 @@ MEASURES = {
 }
 DIMENSIONS = words("long tall high wide across thick deep square diameter")
 COIN_WORDS = words("coin coins piece pieces")
+COIN_SYMBOLS = words("cp sp ep gp pp")
+"""These are money even in a game that has other coins."""
 COIN_NICKNAMES = words("crowns marks dragons sovereigns ducats florins pennies shillings nobles crescents")
 
 NUMBERED = words("""dc ac hp cr level lvl ilvl ilv rank page p pg pp dmg phb area areas room rooms appendix

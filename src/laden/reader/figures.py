@@ -32,6 +32,7 @@ class _Joiner:
 
     def __init__(self, pieces: list[Token], names: Names) -> None:
         self.pieces, self.names, self.rules = pieces, names, names.rules
+        self.load_unit = names.rules.file.load.unit.casefold() or "enc"
         self.done: list[Token] = []
 
     def word(self, index: int) -> str:
@@ -110,7 +111,7 @@ class _Joiner:
         if number.kind is not Kind.NUMBER or in_a_name or self.is_plain(index + 1):
             return None
         coin = self.coin_called(first.word)
-        if not coin and first.word != self.rules.file.load.unit.casefold():
+        if not coin and first.word != self.load_unit:
             return None
         kind, word = Kind.MONEY if coin else Kind.WEIGHT, f"{number.word} {first.word}"
         return Token(kind, word, first.start, number.end, digits(number.word), coin), index + 1
@@ -145,6 +146,8 @@ class _Joiner:
             stands_alone = not self.is_noun(index + 1) or self.word(index + 1) in nouns.MONEY
             if coin and index == start and (stands_alone or self.is_symbol(index, coin)):
                 return coin, index + 1
+            if index == start and self.word(index) in english.COIN_SYMBOLS and self.rules.coins:
+                return "", index + 1
             if self.word(index) in ("coin", "coins") and not self.is_noun(index + 1):
                 return coin, index + 1
             if not self.is_plain(index):
@@ -156,7 +159,8 @@ class _Joiner:
         if any(at(self.pieces, each).kind is not Kind.WORD for each in (index, index + 1)):
             return ""
         metal, noun = self.coin_called(self.word(index)), self.word(index + 1)
-        if metal and (noun in english.COIN_WORDS or self.is_nickname(index + 1, count)):
+        is_repeated = noun in english.COIN_SYMBOLS and self.coin_called(noun) == metal
+        if metal and (noun in english.COIN_WORDS or is_repeated or self.is_nickname(index + 1, count)):
             return metal
         return self.coin_called(f"{self.word(index)} {noun}")
 
@@ -207,4 +211,6 @@ class _Joiner:
         for unit in (word, one, english.WEIGHT_UNITS.get(one), f"{word}s"):
             if unit in self.rules.units:
                 return Kind.WEIGHT, unit, self.rules.units[unit], index + 1
+        if word == self.load_unit:
+            return Kind.WEIGHT, word, 1, index + 1
         return (Kind.MEASURE, "foreign weight", 1, index + 1) if is_english else None

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from laden.model.amounts import Amount
-from laden.reader import nouns
+from laden.reader import english, nouns
 from laden.reader.english import Kind
 from laden.reader.layout import Passage
 from laden.reader.likeness import Match
@@ -34,7 +34,10 @@ class Mark(Enum):
     HOLDS_TREASURE = auto()
     IDENTIFIED = auto()  # `the mace is a mace of disruption`
     CITED = auto()  # `(see appendix B)`
-    DESCRIPTION = auto()
+    DESCRIPTION = auto()  # of the line above
+    NOTED = auto()  # it went into another thing's note
+    EXPLAINED = auto()  # it is gone, is a heading, or is told in other words too
+    DOUBTFUL = auto()  # it must be asked about
 
 
 class Clause(Struct, eq=False):
@@ -83,6 +86,8 @@ class Find(Struct, eq=False):
     start: int
     end: int
     figures: dict[str, Figure] = {}
+    spare: Figure | None = None
+    """A number that is not its count, and has no unit: `3 gems (50)`."""
     owner: str = ""
     title: str = ""
     """The spell of `scroll (light)`."""
@@ -139,7 +144,9 @@ class Find(Struct, eq=False):
 
     @property
     def is_container(self) -> bool:
-        return bool(self.match and (self.match.item.is_container or self.match.item.opens))
+        if self.match and (self.match.item.is_container or self.match.item.opens):
+            return True
+        return self.head in nouns.HOLDERS and " of " not in self.name and not self.is_magic
 
     @property
     def is_magic(self) -> bool:
@@ -165,6 +172,13 @@ class Find(Struct, eq=False):
         )
 
     @property
+    def is_valuable(self) -> bool:
+        """Known to be a gem, a jewel, an art object or magic; or known, and made of something precious."""
+        if not self.match or self.match.is_coin or self.is_scenery:
+            return False
+        return " " in self.name and (self.is_fine or self.is_magic or self.is_treasure)
+
+    @property
     def is_hoard(self) -> bool:
         is_one = (
             (self.head in nouns.GENERIC or self.head == "set")
@@ -177,7 +191,27 @@ class Find(Struct, eq=False):
 
     @property
     def is_scenery(self) -> bool:
-        return self.head in nouns.SCENERY and not (self.is_magic or (self.match and " " in self.match.base))
+        is_carving = self.head in nouns.PEOPLE and not nouns.PRECIOUS.isdisjoint(self.name.casefold().split())
+        is_known = self.is_magic or (self.match and " " in self.match.base)
+        return self.head in nouns.SCENERY and not (is_known or is_carving)
+
+    @property
+    def is_never_a_thing(self) -> bool:
+        """A person, a place, or a word of the rules."""
+        return self.is_rule or (self.is_scenery and self.head in nouns.NEVER_THINGS)
+
+    @property
+    def is_rule(self) -> bool:
+        """`200 XP`, `p. 133`, `a DC 15 check using thieves' tools`."""
+        is_numbered = any(word.word in english.NUMBERED for word in self.phrase.words[:-1])
+        return (is_numbered or self.head in nouns.RULES) and not self.is_magic
+
+    @property
+    def only_qualifies(self) -> bool:
+        """It has adjectives and no noun: `old and bloodstained`."""
+        return not self.match and all(
+            english.is_participle(word.word) or word.word in nouns.ADJECTIVES for word in self.phrase.words
+        )
 
     @property
     def has_figure(self) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from laden.model.amounts import Amount, ratio
 from laden.model.party import PARTY, Party, Thing, walk
-from laden.reader import nouns
+from laden.reader import english, nouns
 from laden.rules import owners
 from laden.rules.names import fold, singular
 from laden.rules.ruleset import Rules
@@ -70,6 +70,18 @@ class Names:
     def _qualities(self) -> dict[str, str]:
         qualities = self.rules.file.qualities
         return {fold(each): name for name in qualities for each in (name, *qualities[name].also)}
+
+    @property
+    def has_ratings(self) -> bool:
+        """Whether weights are the game's own small numbers, and not pounds or coins."""
+        return (
+            self.rules.file.load.unit not in english.WEIGHT_UNITS.values() and "coin" not in self.rules.units
+        )
+
+    @property
+    def has_bare_weights(self) -> bool:
+        """Whether the game rates things in plain numbers, which look just like counts."""
+        return self.has_ratings and not self.rules.file.load.units
 
     def knows(self, name: str) -> bool:
         return bool(self.rules.find(name)) or self.holds(name)

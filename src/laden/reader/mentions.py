@@ -42,9 +42,17 @@ class Mentions:
     def drop(self, find: Find) -> None:
         """It is no thing, and its money is accounted for: it is gone, or is told in other words too."""
         find.dropped = True
-        self.place_all_of(find)
+        find.marks.add(Mark.EXPLAINED)
+        self._place_all_of(find)
 
-    def place_all_of(self, find: Find) -> None:
+    def take(self, find: Find) -> None:
+        """It is treasure, so its money is accounted for."""
+        find.taken, find.dropped = True, False
+        self._place_all_of(find)
+        if find.part_of:
+            find.part_of.fewer += find.number
+
+    def _place_all_of(self, find: Find) -> None:
         self.place(filter(None, [find.phrase.money]))
         self.place(token for figure in find.figures.values() for token in figure.tokens)
 

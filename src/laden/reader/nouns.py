@@ -44,7 +44,9 @@ _SORTS = {
     "hat": "cap headband hood",
     "belt": "girdle sash",
     "dagger": "dirk knife stiletto",
-    "sword": "blade broadsword cutlass longsword sabre saber scimitar rapier",
+    "sword": "blade broadsword cutlass longsword sabre saber scimitar rapier shortsword",
+    "two-handed sword": "greatsword claymore",
+    "plate mail": "plate_armour plate_armor platemail",
     "axe": "battleaxe hatchet",
     "bow": "longbow shortbow",
     "staff": "quarterstaff",
@@ -91,25 +93,36 @@ LOOK_LIKE_VERBS = words(
 CONTAINERS = words(
     "bag sack pouch purse satchel pack knapsack haversack basket box case chest crate trunk barrel"
 )
+HOLDERS = CONTAINERS | words("backpack quiver coffer strongbox saddlebag rucksack")
+"""These hold things, even in a game that does not list them."""
 PURSES = words("pouch purse sack bag")
 TITLED = words("scroll potion wand ring book map key elixir")
 """The words in brackets after one of these are part of its name."""
+TAKE_OF = PIECES | SMALL_VESSELS | HOLDERS | words("scroll potion cask keg jug bolt bundle bar")
+"""In the plural, these are followed by what they are of."""
 HOARDS = HEAPS - words("bundle") | words("""loot haul coin coinage money cash currency wealth fund item thing
     stuff gear equipment inventory valuable belonging possession content following find spoil magic object
-    misc miscellaneous other weapon armor armour good goods booty effect trail""")
+    misc miscellaneous other weapon armor armour good goods booty effect trail
+    consumable permanent art""")
 """Words for treasure as a whole. They head a list, and are no thing in it."""
 PEOPLE = words("""character party player pc adventurer creature monster anyone merchant owner guard prisoner
-    buyer collector""")
-SCENERY = PEOPLE | words("""room chamber hall cave cavern corridor passage tunnel area alcove niche corner
-    floor wall ceiling door window pit pool well fountain altar shrine throne bed bunk cot mattress table
-    desk chair stool bench shelf shelve bookshelf bookcase cabinet wardrobe cupboard dresser drawer
-    compartment panel bottom lid lock trap latch pedestal dais pillar sarcophagus coffin tomb grave crypt
-    vault nest lair web rubble debris refuse trash garbage junk dust straw hay water mud fireplace hearth
-    rack peg hook pocket space hole cubbyhole cavity corpse body skeleton remains bone neck finger hand wrist
-    head check search damage xp exp experience point round turn minute hour charge time session level dc save
-    throw action bonus spell aura word name rune inscription message secret clue ability property power
-    effect advantage opening stair safe trapdoor lever sign mark trace way side end center centre top
-    surface""")
-"""In a paragraph, these are not treasure unless they have a price."""
+    buyer collector man woman person child victim leader chief captain boss soldier warrior knight wizard mage
+    priest cultist acolyte bandit thug thief pirate noble servant slave villager traveler traveller dwarf
+    elf halfling gnome human goblin hobgoblin bugbear orc kobold gnoll ogre troll giant dragon zombie ghoul
+    ghost rat spider wolf snake bat""")
+RULES = words("""check search damage xp exp experience point round turn minute hour month year night mile step
+    charge time session level dc save throw action bonus spell aura ability property power effect advantage
+    attack failure success""")
+NEVER_THINGS = PEOPLE | RULES | words("""room chamber hall cave cavern corridor passage tunnel area alcove niche
+    corner floor wall ceiling pit pool well tomb grave crypt vault nest lair space hole cubbyhole cavity word
+    name secret clue opening stair trace way side end center centre top bottom surface exit entrance door
+    window corpse body skeleton hand neck finger wrist""")  # fmt: skip
+"""People, places and the words of the rules."""
+SCENERY = NEVER_THINGS | words("""fountain altar shrine throne bed bunk cot mattress table desk chair stool bench
+    shelf shelve bookshelf bookcase cabinet wardrobe cupboard dresser drawer compartment panel lid lock trap
+    latch pedestal dais pillar sarcophagus coffin web rubble debris refuse trash garbage junk dust straw hay
+    water mud fireplace hearth rack peg hook pocket remains bone head rune inscription message safe trapdoor
+    lever sign mark""")  # fmt: skip
+"""In a paragraph, these are not treasure unless they have a price or are listed with some."""
 GENERIC = words("weapon armor armour ammunition item")
 """In `silvered weapon (spear)`, the aside says which."""

@@ -40,7 +40,7 @@ def read_passages(mentions: Mentions, passages: list[Passage], typed: bool) -> l
         while above and above[-1].passage.depth >= passage.depth:
             above.pop()
         if above and mains:
-            _nest(above[-1], mains)
+            _nest(mentions, above[-1], mains)
         if passage.heading:
             for find in mains:
                 find.dropped = not (find.phrase.money or (find.figures and not find.is_many))
@@ -78,14 +78,15 @@ def _sentences(stream: list[Token]) -> Iterator[tuple[list[Token], bool]]:
         yield sentence, False
 
 
-def _nest(parent: Find, children: list[Find]) -> None:
+def _nest(mentions: Mentions, parent: Find, children: list[Find]) -> None:
     if parent.phrase.money or parent.group.clause.verb:
         return
     if parent.is_container and not (parent.is_many or parent.is_definite):
         for child in children:
             child.inside = parent
     elif not (parent.figures or parent.count) and (parent.is_many or not parent.match):
-        parent.dropped |= any(child.match or child.has_figure or child.count for child in children)
+        if any(child.match or child.has_figure or child.count for child in children):
+            mentions.drop(parent)
     elif parent.passage.depth:
         for child in children:
             if parent.is_many and parent.count and child.figures:
@@ -98,8 +99,8 @@ def _spell_out(mentions: Mentions, head: Find, lines: list[list[Find]]) -> None:
     """`Gems` above a ruby; `447 gp in coin:` above the coins; `4 gems (10 gp each):` above their names."""
     first = lines[0][0]
     is_of_sort = bool(head.match and first.match and head.match.base == first.match.base)
-    if head.is_many and head.phrase.is_bare and not head.figures and (is_of_sort or not head.match):
-        head.dropped |= is_of_sort or (" " not in head.name and first.has_figure and head.name.istitle())
+    if is_of_sort and head.is_many and head.phrase.is_bare and not (head.count or head.figures):
+        mentions.drop(head)
     if not (head.passage.text.endswith(":") or first.passage.depth > head.passage.depth):
         return
     parts = [find for line in lines for find in line if find.passage.depth >= first.passage.depth]

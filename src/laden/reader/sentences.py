@@ -15,6 +15,7 @@ from laden.reader.layout import Passage
 from laden.reader.mentions import Mentions
 from laden.reader.phrases import Phrase
 from laden.reader.tokens import Token
+from laden.rules.names import is_plural, singular
 
 _ROLES = {Kind.HOLDING: Role.CONTENTS, Kind.AT: Role.PLACE, Kind.FOR: Role.PLACE}
 _ROLES |= dict.fromkeys((Kind.WITH, Kind.SHOWING, Kind.WHICH), Role.DETAIL)
@@ -110,6 +111,8 @@ class _Sentence:
         """`the powers of a cloak of protection` names the cloak."""
         words, names = phrase.words, self.mentions.names
         name = self.passage.text[words[0].start : words[-1].end].strip('"“”') if words else ""
+        if phrase.count and not names.knows(name):
+            name = _with_of(name)
         if (
             len(words) > 2
             and words[-1].kind is Kind.NAME
@@ -277,6 +280,15 @@ class _Sentence:
         if any(kind in (*VERBS, Kind.WHICH) for kind in find.phrase.kinds):
             return False
         return find.group.role is Role.DETAIL or find.group.is_list or bool(owner.details)
+
+
+def _with_of(name: str) -> str:
+    """A list leaves the `of` out of `2 vials holy water`."""
+    words = name.split()
+    for index, word in enumerate(words[:-1], 1):
+        if "of" not in words and is_plural(word) and singular(word.casefold()) in nouns.TAKE_OF:
+            return " ".join([*words[:index], "of", *words[index:]])
+    return name
 
 
 def _leads_to_verb(following: Phrase) -> bool:

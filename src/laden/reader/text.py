@@ -14,8 +14,10 @@ from laden.reader.english import CLASSES
 from laden.reader.layout import Passage, passages
 from laden.reader.likeness import Names
 from laden.reader.mentions import REMEMBERED, Mentions
+from laden.reader.omissions import ask_about_omissions
 from laden.reader.outline import Sum, read_passages
 from laden.reader.phrases import Figure, worth_of
+from laden.reader.ratings import settle_bare_numbers
 from laden.reader.reading import Reading
 from laden.reader.things import Maker
 from laden.reader.tokens import Token
@@ -47,6 +49,8 @@ def read(
     mentions, doubts = Mentions(names), Doubts(answers or {})
     sums = read_passages(mentions, parts, typed)
     choose(mentions, typed)
+    ask_about_omissions(mentions, doubts, typed)
+    settle_bare_numbers(mentions, doubts)
     maker = Maker(names, doubts, weight, typed)
     unplaced = [each for each in sums if not mentions.is_placed(each.money)]
     coins = [

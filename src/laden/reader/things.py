@@ -160,7 +160,9 @@ class Maker:
         if price and find.match and find.match.is_coin:  # `the gold on the couch is worth 500 gp`
             find.name, find.match = f"{find.name} (not coins)", None
         count = counts.count_of(find, self.doubts, self.typed)
-        if count is None or count > 0:
+        if count == 0 and find.number == 0 and not (find.count and find.count.is_unsure):
+            find.taken = False  # so that it is said to be skipped
+        elif count is None or count > 0:
             thing = self._described(
                 find, count or 1, is_counted=count is None or find.is_counted or count > 1
             )
@@ -252,6 +254,10 @@ class Maker:
         figure = said[0].amount if len(said) == 1 and said[0].kind in (Kind.NUMBER, Kind.WEIGHT) else None
         try:
             weight = self.rules.weight(answer or self.weight) if figure is None else figure
+            if weight and thing.qty > 1:
+                each, whole = (self.rules.weight_text(weight * n) for n in (1, thing.qty))
+                label = self.rules.label(thing.item, thing.qty)
+                self.doubts.assume(f"The weight is for each one: {label} at {each} come to {whole}.")
             return replace(thing, weight=weight)
         except BadInput:
             hint = near_names(self.rules, thing.item) if len(self.doubts.queries) < _MOST_HINTS else ""

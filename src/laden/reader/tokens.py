@@ -84,11 +84,16 @@ def nested(flat: list[Token]) -> list[Token]:
             level.append(replace(token, kind=Kind.COMMA))
         elif token.kind not in (Kind.FILLER, Kind.COLON):
             level.append(token)
-            if (
-                token.kind is Kind.NUMBER and at(flat, index - 1).word == "=" and opened
-            ):  # `sword = 2 axe = 3`
+            if opened and opened[-1].word == ":" and _is_whole_aside(flat, index):
                 opened.pop().end = token.end
     return top
+
+
+def _is_whole_aside(flat: list[Token], index: int) -> bool:
+    """The 2 of `sword = 2 axe = 3` and of `rope: 2, tent: 3`."""
+    before, token, after = (at(flat, index + n) for n in (-1, 0, 1))
+    is_next = before.word == "=" or (before.kind is Kind.COLON and after.kind is Kind.COMMA)
+    return token.kind is Kind.NUMBER and is_next
 
 
 def every_token(stream: list[Token]) -> Iterator[Token]:

@@ -13,31 +13,6 @@ from laden.reader.mentions import Mentions
 from laden.reader.phrases import as_figure
 
 _LONGEST_BARE_NAME = 4
-_NOT_THERE = (
-    "like",
-    "resembling",
-    "for",
-    "than",
-    "without",
-    "depicting",
-    "showing",
-    "shaped like",
-    "such as",
-)
-_VAGUE_VERBS = (
-    "has",
-    "have",
-    "had",
-    "get",
-    "gets",
-    "gain",
-    "gains",
-    "take",
-    "takes",
-    "give",
-    "gives",
-    "keep",
-)
 
 
 def choose(mentions: Mentions, typed: bool) -> None:
@@ -61,13 +36,14 @@ def choose(mentions: Mentions, typed: bool) -> None:
             mentions.drop(find)
             continue
         is_new_magic = _is_magic_there(find) and find.name.casefold() not in magic
-        find.taken = _is_coins(find) if find.phrase.money else _is_thing(find, typed) or is_new_magic
-        if find.taken:
+        if not (_is_coins(find) if find.phrase.money else _is_thing(find, typed) or is_new_magic):
+            continue
+        if _is_doubtful(find, typed):
+            find.marks.add(Mark.DOUBTFUL)
+        else:
+            mentions.take(find)
             taken.append(find)
             magic.add(find.name.casefold())
-            mentions.place_all_of(find)
-            if find.part_of:
-                find.part_of.fewer += find.number
 
 
 # Money
@@ -118,11 +94,19 @@ def _is_goods(find: Find | None) -> bool:
 # Things
 
 
+def _is_doubtful(find: Find, typed: bool) -> bool:
+    """The second of two choices; and `The Armoury`, which is more like a title than a line of a list."""
+    if find.has_figure:
+        return False
+    is_title = find.is_definite and find.group.is_list and find.is_main and not (typed or find.passage.depth)
+    return Kind.OR in find.phrase.kinds or (is_title and not find.is_magic)
+
+
 def _is_magic_there(find: Find) -> bool:
     """Wherever it stands in its sentence. `the potion` alone says too little to be a new one."""
     if not (find.match and find.is_magic) or find.refers_to or find.part_of or Mark.DESCRIPTION in find.marks:
         return False
-    if find.group.link in _NOT_THERE or find.group.clause.paying:
+    if find.group.link in english.NOT_THERE or find.group.clause.paying:
         return False
     is_named = bool(find.match.qualities) or (find.match.exact and " " in find.name)
     return is_named or (find.is_counted and find.is_main)
@@ -144,8 +128,7 @@ def _is_thing(find: Find, typed: bool) -> bool:
         return _is_mentioned_thing(find)
     if typed and (not clause.verb or (find.match and find.count)):
         return not (find.is_hoard and (Mark.HOLDS in find.marks or find.name.casefold() == "items"))
-    is_scenery = find.is_scenery and not (find.is_counted and group.link in english.CARRYING)
-    if is_scenery or find.is_hoard or clause.paying or Mark.DESCRIPTION in find.marks:
+    if _is_only_scenery(find) or find.is_hoard or clause.paying or Mark.DESCRIPTION in find.marks:
         return False
     if group.role is not Role.SUBJECT:
         return _is_had_thing(find)
@@ -158,6 +141,18 @@ def _is_thing(find: Find, typed: bool) -> bool:
     return lies_there and (bool(find.match) or (group.has_treasure and len(group.members) > 1))
 
 
+def _is_only_scenery(find: Find) -> bool:
+    """Bones and chairs are things where they are carried, or are in a list of things."""
+    group = find.group
+    if not find.is_scenery or (find.is_counted and group.link in english.CARRYING):
+        return False
+    if find.is_never_a_thing or find.is_definite or find.marks & {Mark.HOLDS, Mark.HOLDS_TREASURE}:
+        return True
+    is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
+    is_line = group.is_list and bool(find.count or find.match or find.passage.depth)
+    return not (is_line or is_among_treasure)
+
+
 def _is_had_thing(find: Find) -> bool:
     """The object of a verb, or the contents of something."""
     group = find.group
@@ -165,7 +160,7 @@ def _is_had_thing(find: Find) -> bool:
     is_in_haul = len(group.members) > 1 and (group.has_treasure or group.has_listed)
     if find.is_proper and group.verb is not Kind.DOES and (find.match or find.is_counted):
         return True
-    says_what_it_is = group.verb is Kind.IS and subject and not (subject.is_hoard or subject.is_scenery)
+    says_what_it_is = group.verb is Kind.IS and subject and not _is_a_place(subject)
     if group.verb is Kind.DOES or says_what_it_is:
         return is_in_haul and group.has_treasure and bool(find.match) and find.is_counted
     if find.is_definite:
@@ -178,8 +173,12 @@ def _is_had_thing(find: Find) -> bool:
     ):
         return True
     only_holds = Mark.HOLDS_TREASURE in find.marks and not group.has_listed
-    is_there = group.link not in _VAGUE_VERBS and group.link in english.CLASSES
+    is_there = group.link not in english.VAGUE_VERBS and group.link in english.CLASSES
     return (find.is_counted or find.phrase.det is Kind.SOME) and is_there and not only_holds
+
+
+def _is_a_place(find: Find) -> bool:
+    return find.is_hoard or (find.is_scenery and find.head not in nouns.PEOPLE)
 
 
 def _is_listed_thing(find: Find) -> bool:
@@ -187,7 +186,7 @@ def _is_listed_thing(find: Find) -> bool:
     group, words = find.group, find.phrase.words
     if find.match:
         return not (group.clause.is_prose and find.is_definite)
-    if all(english.is_participle(word.word) or word.word in nouns.ADJECTIVES for word in words):
+    if find.only_qualifies:
         return find.is_counted
     if not group.clause.is_prose:
         return len(words) <= 2 * _LONGEST_BARE_NAME

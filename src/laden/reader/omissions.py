@@ -1,0 +1,96 @@
+"""What no rule took for treasure, but could be. Each is asked about, so that none is lost in silence.
+
+1. A line of a list that gave nothing, next to one that did; and anything in a list that was typed.
+2. Anything with a count, and anything in a list of other treasure.
+3. Anything listed or precious that the text brings up, and anything that it says lies somewhere.
+
+People, places and the words of the rules are never things. Nor is what only holds or describes treasure.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from laden.model.errors import quoted
+from laden.reader import english, nouns
+from laden.reader.doubts import SKIP, Doubts
+from laden.reader.english import Kind
+from laden.reader.finds import Find, Mark, Role
+from laden.reader.mentions import Mentions
+from laden.rules.names import is_plural
+
+_LONGEST_QUOTE = 80
+
+
+def ask_about_omissions(mentions: Mentions, doubts: Doubts, typed: bool) -> None:
+    """Takes each one that the answers say is a thing."""
+    heads = {find.head for find in mentions.finds if find.taken}
+    doubtful = [find for find in mentions.finds if _is_unexplained(find) and _could_be(find, heads, typed)]
+    for find in dict.fromkeys([*doubtful, *_idle_lines(mentions.finds)]):
+        about = find.text[:_LONGEST_QUOTE].strip()
+        question = f"Is {quoted(about)} a thing that is there, or words to skip?"
+        if doubts.choose(about, question, "thing", SKIP) == "thing":
+            mentions.take(find)
+
+
+def _is_unexplained(find: Find) -> bool:
+    if find.taken or find.refers_to or find.part_of or not find.name or find.phrase.det is Kind.NO:
+        return False
+    return not (find.is_hoard or find.is_rule or find.marks & {Mark.EXPLAINED, Mark.DESCRIPTION})
+
+
+def _could_be(find: Find, heads: set[str], typed: bool) -> bool:
+    """`heads` are the nouns of what was taken."""
+    group = find.group
+    has_count = _has_count(find)
+    if Mark.DOUBTFUL in find.marks:
+        return True
+    if find.dropped:
+        return has_count and Mark.NOTED in find.marks
+    if find.marks & {Mark.HOLDS, Mark.HOLDS_TREASURE} or group.link in english.NOT_THERE:
+        return False
+    if find.is_definite:
+        return find.head not in heads and find.is_valuable and not find.is_container
+    if not find.is_main:
+        return _is_beside_the_point(find, has_count)
+    is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
+    if typed or has_count or (is_among_treasure and (group.role is not Role.SUBJECT or not find.is_scenery)):
+        return True
+    if Kind.AT in find.phrase.kinds:  # `enough to fill a bottle`
+        return False
+    if find.is_scenery or find.is_container or (find.match and find.match.is_coin):
+        return False
+    lies_there = group.clause.verb is Kind.IS and Mark.HAS_PLACE in find.marks
+    return bool(find.match and (find.is_counted or find.is_many)) or (
+        find.is_counted and (find.is_fine or lies_there)
+    )
+
+
+def _has_count(find: Find) -> bool:
+    is_number = bool(find.count and find.count.kind is Kind.NUMBER and find.count.doubt != "range")
+    is_unit = find.name.casefold().removesuffix("s") in nouns.PIECES
+    return is_number and is_plural(find.name) and not (is_unit or find.is_never_a_thing)
+
+
+def _is_beside_the_point(find: Find, has_count: bool) -> bool:
+    """`next to a longsword` and `a corpse with 3 furs` could be things. `a cup with 3 handles` has none."""
+    group = find.group
+    if find.is_scenery or find.is_container or not find.is_counted:
+        return False
+    if group.role is Role.PLACE:
+        return group.link in english.BESIDE and bool(find.match or has_count)
+    describes_treasure = bool(group.owner and group.owner.meant.taken)
+    return not describes_treasure and (has_count or find.is_valuable)
+
+
+def _idle_lines(finds: list[Find]) -> Iterator[Find]:
+    """What each line starts with, that gave nothing although a line beside it did."""
+    lines = [list(line) for _, line in groupby(finds, lambda find: id(find.passage))]
+    gave = [any(find.taken for find in line) for line in lines]
+    for index, line in enumerate(lines):
+        first, passage = line[0], line[0].passage
+        is_title = passage.heading or passage.text.endswith(":")
+        is_in_list = (passage.depth or first.group.is_list) and any(gave[max(0, index - 2) : index + 3])
+        if gave[index] or is_title or not is_in_list or any(find.phrase.money for find in line):
+            continue
+        if _is_unexplained(first) and first.group.role is Role.SUBJECT and not first.only_qualifies:
+            yield first
