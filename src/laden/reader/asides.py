@@ -45,7 +45,7 @@ class _Aside:
             host.figures.clear()
         elif host.phrase.money:
             self.after_coins(host.phrase.money)
-        elif self.is_standing():
+        elif self.is_standing() or self.lists_spells():
             for find in (host, *self.inner):
                 self.mentions.drop(find)
         elif self.lists_titles():
@@ -73,6 +73,11 @@ class _Aside:
         is_bare = first.kind is Kind.NUMBER and at(self.token.inside, 1).kind in (Kind.NONE, Kind.COMMA)
         figure = as_figure(first, self.rules, Kind.WEIGHS if is_bare else Kind.WORTH)
         return self.names.is_holder(self.host.name) and bool(figure and figure.kind == "weight")
+
+    def lists_spells(self) -> bool:
+        """`these spells: shield, sleep`."""
+        is_plain = not any(find.has_figure or find.is_magic for find in self.inner)
+        return self.host.head == "spell" and self.host.is_scenery and is_plain
 
     def is_weight(self, find: Find) -> bool:
         """`(10 coins)`, in a game that weighs things in coins."""
@@ -103,6 +108,8 @@ class _Aside:
             return True
         if host.figures or (self.is_only_a_number() and not host.is_never_a_thing):
             return False
+        if self.spells_out():
+            return True
         if host.is_hoard or host.is_scenery or not host.name:
             has_things = any(find.match or find.figures for find in self.main)
             return self.is_label or has_things or (host.is_hoard and bool(self.sums))
@@ -112,6 +119,13 @@ class _Aside:
             and not (host.is_magic and not host.is_many)
             and self.heads_list()
         )
+
+    def spells_out(self) -> bool:
+        """`gem - coral (130 gp)`, `gems (7 x 50 gp gems, 3 x 100 gp gems)`."""
+        host, main = self.host, self.main
+        if host.count or host.is_container or not (main and host.match and host.match.exact):
+            return False
+        return all(find.figures and find.match and find.match.base == host.match.base for find in main)
 
     def is_only_a_number(self) -> bool:
         kinds = {token.kind for token in self.token.inside}
@@ -169,6 +183,10 @@ class _Aside:
     def amends(self, find: Find) -> bool:
         """Takes a mark, a weight, a measure, a count or more of the name from one part of the aside."""
         host, word = self.host, find.name.casefold()
+        if find.phrase.times and find.figures and not (find.phrase.words or find.phrase.before or host.count):
+            host.count = find.count  # `gems (x4, worth 40 gp in all)`
+            self.take_figures(find)
+            return True
         if find.has_figure:
             return _is_piece(find) and "value" not in find.figures  # `ink (1 ounce bottle)`
         if find.group.role is Role.CONTENTS and not find.phrase.words and find.group.owner:  # `bag of 20`
@@ -190,7 +208,8 @@ class _Aside:
 
     def is_unit(self, find: Find) -> bool:
         """`oil (3 flasks)`, but not `purse (3 vials)`."""
-        return _is_piece(find) and not (self.host.is_container and find.match)
+        is_cloth = self.host.head in nouns.STUFFS and singular(find.name.casefold()) == "bolt"
+        return is_cloth or (_is_piece(find) and not (self.host.is_container and find.match))
 
     def counts(self, find: Find) -> bool:
         """`Arrows (20)`. With a count of its own, as in `2 caltrops (20)`, it says how many are in a bag."""
@@ -312,10 +331,11 @@ class _Aside:
             figure = money and not (find.dropped or is_paid) and as_figure(money, self.rules, Kind.WORTH)
             if not (money and figure):
                 continue
-            figure.spread, figure.stated = (
-                find.phrase.spread,
-                bool(is_sure or find.phrase.spread or not money.unit),
+            figure.spread = find.phrase.spread
+            may_be_held = host.head in nouns.PURSES and not (
+                host.match and host.match.item.value == figure.amount
             )
+            figure.stated = bool(is_sure or (figure.spread and not may_be_held) or not money.unit)
             last = figures[-1] if figures else None
             if (
                 last
@@ -326,7 +346,10 @@ class _Aside:
                 figure.amount, figure.tokens = last.amount + figure.amount, [*figures.pop().tokens, money]
             figures.append(figure)
         for figure in figures:
-            self.mentions.give(host, figure)
+            if figure.spread == "each" and not host.is_many:
+                prices.share(self.mentions, host, figure)
+            else:
+                self.mentions.give(host, figure)
 
     def price_in_turn(self) -> None:
         """`3 gems (10 gp, 50 gp, 500 gp)` are three things."""

@@ -238,10 +238,15 @@ class _Chunker:
         if self.peek().kind in (*_QUANTITIES, Kind.DICE):
             return True
         if self.peek().kind is Kind.NUMBER:
-            return is_container or noun in nouns.HEAPS | nouns.PIECES or self.peek(1).kind is Kind.NONE
+            is_heap = is_container or noun in nouns.HEAPS | nouns.PIECES
+            return is_heap or self.peek(1).kind is Kind.NONE or self.are_priced_each(self.end_of_name(1))
         end = self.end_of_name(0)
         is_money = singular(self.peek(end - 1).word) in nouns.HOARDS | nouns.METALS
         return is_container and is_money and self.peek(end).kind is Kind.ASIDE
+
+    def are_priced_each(self, ahead: int) -> bool:
+        after = self.peek(ahead).inside or [self.peek(ahead + n) for n in range(3)]
+        return {Kind.EACH, Kind.MONEY} <= {token.kind for token in after}
 
     def name_ahead(self) -> str:
         return " ".join(self.peek(n).word for n in range(-1, self.end_of_name(0)))

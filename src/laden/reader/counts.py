@@ -10,7 +10,7 @@ from laden.model.errors import quoted
 from laden.model.party import Thing
 from laden.reader.doubts import Doubts
 from laden.reader.english import Kind
-from laden.reader.finds import Find, Role
+from laden.reader.finds import Find, Mark, Role
 from laden.reader.lexer import unit_of
 from laden.reader.likeness import Names
 from laden.reader.phrases import Figure
@@ -25,6 +25,8 @@ def is_for_each(find: Find) -> bool:
     group = find.group
     if group.role not in (Role.OBJECT, Role.CONTENTS) or group.verb is not Kind.HAS:
         return bool(find.phrase.money) and find.phrase.spread == "each"
+    if group.link == "of" and group.owner and group.owner.number > 1 and (find.count or find.phrase.money):
+        return True  # `2 bags of 50 sp`
     return group.each or find.phrase.spread == "each" or bool(group.owner and group.owner.phrase.each)
 
 
@@ -52,11 +54,14 @@ def count_of(find: Find, doubts: Doubts, typed: bool) -> int | None:
         return doubts.count(about, f"Is {shown(find.number)} a count in {quoted(about)}? How many are there?")
     if not find.is_counted and _needs_count(find, typed):
         return doubts.count(about, how_many)
+    if _is_one_priced_each(find):
+        return doubts.count(about, f"{quoted(about)} is priced for each of several. How many are there?")
     if count and count.doubt == "range":
         doubts.assume(f"{quoted(about)} is taken at its low end.")
     if find.is_many and not (find.is_counted or find.figures or find.measure):
         doubts.assume(f"{quoted(about)} has no count, so it is one.")
-    return math.ceil((ratio(find.number, 2) if is_one_pair(find) else find.number) - find.fewer)
+    number = ratio(find.number, 2) if is_one_pair(find) else find.number
+    return math.ceil(number - find.fewer)
 
 
 def is_one_pair(find: Find) -> bool:
@@ -75,6 +80,14 @@ def _needs_count(find: Find, typed: bool) -> bool:
     if find.figures:
         return any(figure.spread == "each" and figure.tokens for figure in find.figures.values())
     return find.phrase.det is Kind.SOME and (typed or find.is_magic or find.is_treasure)
+
+
+def _is_one_priced_each(find: Find) -> bool:
+    price = find.figures.get("value")
+    if not price or price.spread != "each" or price in find.phrase.before:
+        return False
+    is_one_of_several = find.count or find.phrase.pair or find.part_of or Mark.SHARES_PRICE in find.marks
+    return not (is_one_of_several or is_for_each(find) or (find.inside and find.inside.is_many))
 
 
 def _may_be_label(find: Find) -> bool:

@@ -116,7 +116,8 @@ SUBJECTS = words("he she they we you who")
 CONTRACTED = words("it's they're he's she's")
 CARRYING = words("wears wear carries carry wields clutches")
 VAGUE_VERBS = words("has have had get gets gain gains take takes give gives keep")
-NOT_THERE = words("like resembling for than without depicting showing shaped_like such_as")
+NOT_THERE = words("""like resembling for than without depicting depicts depict showing portraying
+    portrays representing shaped_like such_as""")
 """What follows one of these is only spoken of."""
 BESIDE = words("beside next_to near among amongst amid amidst")
 IMPERSONAL = words("it they them")

@@ -35,6 +35,7 @@ class Mark(Enum):
     IDENTIFIED = auto()  # `the mace is a mace of disruption`
     CITED = auto()  # `(see appendix B)`
     DESCRIPTION = auto()  # of the line above
+    SHARES_PRICE = auto()  # `a ring and a brooch worth 50 gp each`
     NOTED = auto()  # it went into another thing's note
     EXPLAINED = auto()  # it is gone, is a heading, or is told in other words too
     DOUBTFUL = auto()  # it must be asked about

@@ -148,7 +148,8 @@ class Mentions:
                 find, f"{singular(whole.name.split(' of ')[0])} {find.name}" if names_a_kind else whole.name
             )
             find.count = find.count or Token(Kind.NUMBER, "one", find.start, find.end, 1)
-            find.part_of, phrase.partitive = whole, True
+            is_another_kind = names_a_kind and " of " in whole.name and not host
+            find.part_of, phrase.partitive = None if is_another_kind else whole, True
 
 
 def _can_be_it(find: Find) -> bool:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from laden.model.amounts import Amount, ratio
 from laden.reader.english import VERBS, Kind
-from laden.reader.finds import Clause, Find, Role
+from laden.reader.finds import Clause, Find, Mark, Role
 from laden.reader.layout import Passage
 from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Figure, Phrase, as_figure, worth_of
@@ -55,13 +55,8 @@ def attach(
         return None
     if target.phrase.each:
         figure.spread = "each"
-    for find, part in _shares(mentions, target, figure, has_verb):
-        if (
-            mentions.give(find, part)
-            and find.passage is passage
-            and not host
-            and phrase.start - find.end < _NEAR
-        ):
+    for find in share(mentions, target, figure, has_verb):
+        if find.passage is passage and not host and phrase.start - find.end < _NEAR:
             find.end = max(find.end, phrase.end)
     mentions.used.append((passage, phrase.start, phrase.end))
     return target
@@ -98,6 +93,14 @@ def described(part: Find, each: bool) -> Find:
     if is_around_it and part.group.link in ("in", "inside", "within") and (part.is_fine or owner.is_definite):
         return part
     return part if is_around_it and part.is_fine and owner.is_magic else owner
+
+
+def share(mentions: Mentions, target: Find, figure: Figure, has_verb: bool = False) -> list[Find]:
+    """Gives a figure to its target, and to whatever else it is said of. Returns those that took it."""
+    shares = _shares(mentions, target, figure, has_verb)
+    for find, _ in shares if len(shares) > 1 else ():
+        find.meant.marks.add(Mark.SHARES_PRICE)
+    return [find for find, part in shares if mentions.give(find, part)]
 
 
 def _shares(mentions: Mentions, target: Find, figure: Figure, has_verb: bool) -> list[tuple[Find, Figure]]:

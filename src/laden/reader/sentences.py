@@ -12,7 +12,7 @@ from laden.reader.chunks import phrases
 from laden.reader.english import VERBS, Kind
 from laden.reader.finds import Clause, Find, Group, Mark, Role
 from laden.reader.layout import Passage
-from laden.reader.mentions import Mentions
+from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Phrase
 from laden.reader.tokens import Token
 from laden.rules.names import is_plural, singular
@@ -89,6 +89,7 @@ class _Sentence:
             phrase.start,
             phrase.end,
         )
+        self.next_title(find)
         find.group = self.group = self.group_for(find, following)
         self.group.members.append(find)
         if self.group.role is Role.SUBJECT:
@@ -125,24 +126,32 @@ class _Sentence:
 
     def amends(self, phrase: Phrase, name: str) -> bool:
         """`torch, 5`, `longsword, +1` and `rope, 50 ft` say more of the thing before the comma."""
-        main = self.main
-        if not main or main is not self.last or main.phrase.money or phrase.kinds != [Kind.COMMA]:
+        main, names = self.main, self.mentions.names
+        is_next = phrase.kinds == [Kind.COMMA] or (phrase.times and not phrase.kinds)
+        if not (main and is_next) or main is not self.last or main.phrase.money:
             return False
-        is_word = len(phrase.words) == 1 and phrase.is_bare and not self.mentions.names.knows(name)
-        is_bonus = bool(is_word and main.name) and (
-            name.startswith("+") or self.mentions.names.is_quality(name, in_brackets=False)
-        )
-        is_figure = not (name or phrase.money or phrase.before or phrase.det or (phrase.count and main.count))
-        if is_bonus:
+        is_word = len(phrase.words) == 1 and phrase.is_bare and not names.knows(name)
+        if is_word and main.name and (name.startswith("+") or names.is_quality(name, in_brackets=False)):
             self.mentions.rename(main, f"{name} {main.name}")
-        if is_bonus or is_figure:
-            main.phrase.times |= phrase.times
-            main.count, main.measure, main.end = (
-                main.count or phrase.count,
-                main.measure or phrase.measure,
-                phrase.end,
-            )
-        return is_bonus or is_figure
+        elif name or phrase.money or phrase.before or phrase.det or (phrase.count and main.count):
+            return False
+        main.phrase.times |= phrase.times
+        main.count, main.measure = main.count or phrase.count, main.measure or phrase.measure
+        main.end = phrase.end
+        return True
+
+    def next_title(self, find: Find) -> None:
+        """After `potions of healing`, `climbing` is another potion."""
+        titled = (each for each in self.group.members[:-REMEMBERED:-1] if each.head in nouns.TITLED)
+        first = next((each for each in titled if is_plural(each.name) and " of " in each.name), None)
+        if not first:
+            return
+        if not (find.name and find.phrase.is_bare and set(find.phrase.kinds) <= {Kind.COMMA, Kind.AND}):
+            return
+        name = f"{singular(first.name).partition(' of ')[0]} of {find.name}"
+        if self.mentions.names.knows(name):
+            self.mentions.rename(find, name)
+            find.part_of = first if first.count else None
 
     # Groups
 

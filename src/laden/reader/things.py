@@ -154,7 +154,9 @@ class Maker:
             return
         if price and self._turns_out_coins(find, price):
             del find.figures["value"]
-            yield from (coin for token in price.tokens for coin in self.coins(token))
+            times = int(find.number) if price.spread == "each" else 1
+            coins = [coin for token in price.tokens for coin in self.coins(token)]
+            yield from (replace(coin, qty=coin.qty * times) for coin in coins)
             if not find.match:
                 return
         if price and find.match and find.match.is_coin:  # `the gold on the couch is worth 500 gp`

@@ -93,7 +93,7 @@ def _is_whole_aside(flat: list[Token], index: int) -> bool:
     """The 2 of `sword = 2 axe = 3` and of `rope: 2, tent: 3`."""
     before, token, after = (at(flat, index + n) for n in (-1, 0, 1))
     is_next = before.word == "=" or (before.kind is Kind.COLON and after.kind is Kind.COMMA)
-    return token.kind is Kind.NUMBER and is_next
+    return token.kind in (Kind.NUMBER, Kind.DICE) and is_next
 
 
 def every_token(stream: list[Token]) -> Iterator[Token]:

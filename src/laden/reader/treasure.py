@@ -158,6 +158,8 @@ def _is_had_thing(find: Find) -> bool:
     group = find.group
     subject = group.owner if group.role is Role.OBJECT else None
     is_in_haul = len(group.members) > 1 and (group.has_treasure or group.has_listed)
+    if group.link in english.NOT_THERE:
+        return False
     if find.is_proper and group.verb is not Kind.DOES and (find.match or find.is_counted):
         return True
     says_what_it_is = group.verb is Kind.IS and subject and not _is_a_place(subject)
