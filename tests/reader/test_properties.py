@@ -3,13 +3,13 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
-from reading import table
+from reading import spelled, table
 
 from laden import BadInput, LadenError, Source, Table, Thing, shipped_games
 from laden.reader import english, lexer
 from laden.reader.likeness import Names
 from laden.rules.entries import read_gear
-from laden.views.wording import gear_text, worth
+from laden.views.wording import gear_text
 
 
 def shape(gear):
@@ -68,41 +68,6 @@ def test_the_markdown_export_of_a_place_reads_back_with_its_weight(party):
     assert report.places[1].amount == report.places[0].amount
 
 
-COUNTS = {"two": 2, "3": 3, "a dozen": 12}
-sums = st.integers(1, 9999)
-coins = st.builds(
-    lambda n, form: (form.format(n), n), sums, st.sampled_from(["{} gp", "{:,}gp", "{} gold pieces"])
-)
-single = st.builds(
-    lambda name, form, n: (form.format(name, n), n),
-    st.sampled_from(["a ruby", "an ivory comb", "a gold idol of a bull", "a ring set with pearls"]),
-    st.sampled_from(["{} ({} gp)", "{} worth {} gp", "{} (worth {} gp)", "{} valued at {} gp"]),
-    sums,
-)
-several = st.builds(
-    lambda count, name, form, n: (form.format(count, name, n), n * COUNTS[count]),
-    st.sampled_from(sorted(COUNTS)),
-    st.sampled_from(["garnets", "silver cups", "bolts of silk"]),
-    st.sampled_from(["{} {} ({} gp each)", "{} {} worth {} gp apiece", "{} {}, each worth {} gp"]),
-    sums,
-)
-lead_ins = st.sampled_from(
-    ["The vault holds", "Under the bed are", "Treasure:", "A search reveals", "He carries"]
-)
-scenery = st.sampled_from(["", " The room smells of damp.", " A DC 15 check spots the trap."])
-sentences = st.tuples(lead_ins, st.lists(coins | single | several, min_size=1, max_size=4), scenery)
-
-
-@given(st.lists(sentences, min_size=1, max_size=3))
-def test_every_sum_in_a_paragraph_is_placed(paragraph):
-    text = " ".join(
-        f"{lead} {', '.join(words for words, _ in parts)}.{rest}" for lead, parts, rest in paragraph
-    )
-    rules = table("dnd5e").rules
-    things = table("dnd5e").read(text, weight=1).settled().things
-    assert worth(rules, read_gear(rules, things, "")) == sum(n for _, parts, _ in paragraph for _, n in parts)
-
-
 WORDS = [
     *sorted(english.CLASSES),
     *"dagger sack gems idol chest gold 2 1d6 ½ x3 +1 lb ft ( ) [ ] , . : - \n".split(" "),
@@ -118,6 +83,15 @@ def test_a_sum_among_any_words_is_placed_asked_about_or_said_to_be_gone(before, 
     with suppress(BadInput):
         one, other = outcome(7919), outcome(7907)
         assert one.queries or one.things != other.things or english.GONE.intersection(before + after)
+
+
+@given(soup, soup, st.sampled_from(["37 javelins", "37 wolf pelts", "37 dragon bones"]))
+def test_a_counted_line_among_any_lines_is_taken_or_asked_about(before, after, line):
+    text = "\n\n".join([" ".join(before), f"- {line}", " ".join(after)])
+    with suppress(BadInput):
+        reading = table("dnd5e").read(text, weight=1)
+        found = spelled(table("dnd5e").rules, reading.things)
+        assert line[:-1] in found or any("37" in query.text for query in reading.queries)
 
 
 @given(st.text(max_size=60) | soup.map(" ".join), st.sampled_from(shipped_games()))

@@ -8,7 +8,7 @@ from laden.model.amounts import total
 from laden.reader import english, nouns, prices
 from laden.reader.english import Kind
 from laden.reader.finds import Find, Mark, Role
-from laden.reader.mentions import Mentions
+from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Figure, as_figure, worth_of
 from laden.reader.tokens import Token, at, every_token
 from laden.rules.names import singular
@@ -33,12 +33,26 @@ class _Aside:
         return [find for find in self.inner if find.is_main and not find.dropped]
 
     @property
+    def nested(self) -> list[Find]:
+        """What the asides within this one name."""
+        latest = self.mentions.finds[-REMEMBERED:]
+        within = [
+            find for find in latest if find.passage is self.host.passage and find.start > self.token.start
+        ]
+        return [find for find in within if find not in self.inner]
+
+    @property
     def sums(self) -> list[Find]:
         return [find for find in self.main if find.phrase.money]
 
     def settle(self) -> None:
         host = self.host
-        if self.says_gone():
+        if self.says_some_gone():
+            host.marks.add(Mark.PARTLY_GONE)
+            host.end = self.token.end
+            for find in self.inner:
+                self.mentions.drop(find)
+        elif self.says_gone():
             for find in (host, *self.inner):
                 self.mentions.drop(find)
             self.mentions.place(every_token(self.token.inside))
@@ -64,8 +78,18 @@ class _Aside:
                 host.end = max(host.end, self.token.end)
 
     def says_gone(self) -> bool:
-        words = [token.word for token in self.token.inside] or [""]
-        return words[0] in english.GONE or (words[-1] in english.GONE and len(words) < 4)
+        """`(sold)`, `(all used)`, `(given to Ann)`; but not `(given by Ann)` or `(used for scrying)`."""
+        inside = self.token.inside
+        first, second, last = at(inside, 0), at(inside, 1), at(inside, len(inside) - 1)
+        if first.word not in english.GONE:
+            return last.word in english.GONE and len(inside) < 4
+        is_a_use = first.word == "used" and second.word in ("for", "to", "as")
+        return not (is_a_use or second.word in ("by", "from") or second.kind is Kind.WORD)
+
+    def says_some_gone(self) -> bool:
+        """`5 torches (2 used)` may be 5 or 3."""
+        has_number = any(token.kind is Kind.NUMBER for token in self.token.inside[:2])
+        return has_number and self.says_gone() and self.host.is_many
 
     def is_standing(self) -> bool:
         """`Ann: 19 lb, unencumbered`, as an export heads her gear."""
@@ -104,7 +128,7 @@ class _Aside:
         host = self.host
         if host.match and host.match.is_coin:
             return bool(self.sums)
-        if self.names.is_holder(host.name):
+        if self.names.is_holder(host.name) or self.counts_metal():
             return True
         if host.figures or (self.is_only_a_number() and not host.is_never_a_thing):
             return False
@@ -120,12 +144,19 @@ class _Aside:
             and self.heads_list()
         )
 
+    def counts_metal(self) -> bool:
+        """`loose platinum (10 pp)`."""
+        coin = self.rules.find(self.host.head) if self.host.head in nouns.METALS else None
+        units = [token.unit for token in self.token.inside]
+        return units == [coin] and self.host.phrase.is_bare and " of " not in self.host.name
+
     def spells_out(self) -> bool:
         """`gem - coral (130 gp)`, `gems (7 x 50 gp gems, 3 x 100 gp gems)`."""
         host, main = self.host, self.main
         if host.count or host.is_container or not (main and host.match and host.match.exact):
             return False
-        return all(find.figures and find.match and find.match.base == host.match.base for find in main)
+        alike = [find for find in main if find.figures and find.match and find.match.base == host.match.base]
+        return bool(alike) and (self.is_label or alike == main)
 
     def is_only_a_number(self) -> bool:
         kinds = {token.kind for token in self.token.inside}
@@ -138,6 +169,8 @@ class _Aside:
         if not main:
             is_one_container = host.is_container and not host.is_definite
             return host.is_many and bool(self.inner) if self.token.inside else not is_one_container
+        if self.token.inside[0].kind is Kind.DOES and not any(find.has_figure for find in main):
+            return False  # `Bone Key: can open any door`
         if not host.is_main or (host.group.clause.verb and not (host.match and host.is_counted)):
             return True
         is_explained = main[0].group.clause.verb and not any(find.has_figure for find in main)
@@ -161,7 +194,7 @@ class _Aside:
         host, main = self.host, self.main
         if host.head not in ("scroll", "potion", "wand") or not host.is_many or " of " in host.name:
             return False
-        are_titles = all(find.name and not (find.phrase.det or find.is_magic) for find in main)
+        are_titles = all(find.name[:1].isalpha() and not (find.phrase.det or find.is_magic) for find in main)
         has_all = total(find.number for find in main) == host.number if host.count else self.is_label
         is_plain = not any(find.group.clause.verb or self.names.is_quality(find.name) for find in main)
         return len(main) > 1 and are_titles and has_all and is_plain
@@ -224,7 +257,7 @@ class _Aside:
                 host.spare = Figure("weight", find.number, [find.count], find.phrase.spread)
             return self.is_only_a_number()
         host.count = host.count if is_counted else find.count
-        host.phrase.times |= find.phrase.times
+        host.phrase.times |= find.phrase.times or self.is_unit(find)
         for figure in host.phrase.before:  # `10 gp gems (4)`
             figure.spread = "each"
         return True
@@ -238,7 +271,7 @@ class _Aside:
         qualified = self.names.match(f"{adjectives} {find.name}")
         if find.match and qualified and qualified.qualities and self.names.is_quality(adjectives):
             self.mentions.rename(host, f"{adjectives} {find.name}")
-        elif self.names.knows(f"{host.name} {find.name}"):
+        elif self.names.knows(f"{host.name} {find.name}") and Kind.AND not in find.phrase.kinds:
             self.mentions.rename(host, f"{host.name} {find.name}")
         elif word[0] == "+" and self.names.is_quality(word):
             self.mentions.rename(host, host.name if word in host.name else f"{word} {host.name}")
@@ -302,6 +335,8 @@ class _Aside:
                 self.take_figures(find)
                 if not find.phrase.money and not self.takes_name(find):
                     words.append(find)
+        for find in self.nested if words and not self.is_label else ():
+            find.dropped |= not (find.has_figure or find.is_counted or find.is_magic)
         self.note(words)
 
     def is_next_thing(self, find: Find) -> bool:

@@ -158,8 +158,8 @@ class _Chunker:
             return False
         if not now.words:
             return bool(now.det and (now.measure or now.before))
-        if token.kind is Kind.COMMA and now.is_bare and now.kinds == [Kind.COMMA] and self.is_known_next():
-            return False  # `sleep, light, shield`
+        if token.kind is Kind.COMMA and self.is_item_of_list():
+            return False
         if token.word == "and" and self.ends_title():
             return True
         is_one_thing = now.det is Kind.A and token.kind is Kind.AND
@@ -175,8 +175,13 @@ class _Chunker:
         )  # `3 yards of silk`
         return is_stone or not (self.has_noun or is_stuff)
 
-    def is_known_next(self) -> bool:
-        return self.names.knows(" ".join(self.peek(n).word for n in range(self.end_of_name(0))))
+    def is_item_of_list(self) -> bool:
+        """No comma joins adjectives in `dragon bone, horn`, `blood, bone, horn` or `sleep, light, shield`."""
+        now = self.now
+        is_in_middle = now.is_bare and now.kinds == [Kind.COMMA]
+        if self.last_word in nouns.STUFFS:
+            return is_in_middle or not all(self.is_adjective(word.word) for word in now.words)
+        return is_in_middle and self.names.knows(self.words_ahead(0))
 
     def ends_title(self) -> bool:
         """`scroll of detect evil and good`."""
@@ -193,7 +198,7 @@ class _Chunker:
         if now.name == "items" and now.start == 0:  # a stat block's label, which has no colon
             self.link(token, Kind.COMMA)
         elif now.money or (self.has_noun and self.has_aside_after):
-            is_next = not now.money and self.names.match(self.name_ahead())
+            is_next = not now.money and self.names.match(self.words_ahead(-1))
             self.link(token, Kind.COMMA if is_next else Kind.WITH)
         self.now.words.append(token)
         self.cover(token)
@@ -248,8 +253,8 @@ class _Chunker:
         after = self.peek(ahead).inside or [self.peek(ahead + n) for n in range(3)]
         return {Kind.EACH, Kind.MONEY} <= {token.kind for token in after}
 
-    def name_ahead(self) -> str:
-        return " ".join(self.peek(n).word for n in range(-1, self.end_of_name(0)))
+    def words_ahead(self, start: int) -> str:
+        return " ".join(self.peek(n).word for n in range(start, self.end_of_name(0)))
 
     def end_of_name(self, ahead: int) -> int:
         return next((n for n in range(ahead, _FARTHEST) if self.peek(n).kind not in _NOUNS), _FARTHEST)

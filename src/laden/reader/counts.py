@@ -46,7 +46,7 @@ def count_of(find: Find, doubts: Doubts, typed: bool) -> int | None:
     """None while it is being asked about. In text that was `typed`, a number is never a label."""
     about, count = find.text, find.count
     how_many = f"How many are {quoted(about)}?"
-    if count and count.is_unsure:
+    if (count and count.is_unsure) or Mark.PARTLY_GONE in find.marks:
         return doubts.count(about, how_many)
     if find.number.denominator != 1 and not (find.match and find.match.item.per):
         return doubts.count(about, f"{how_many} A count is a whole number.")
@@ -101,11 +101,10 @@ def _may_be_label(find: Find) -> bool:
         or (find.match and find.match.exact)
     ):
         return False
-    is_after = bool(find.count and phrase.words and find.count.start > phrase.words[0].start)
     starts_line = (
         find.start == 0 and find.name.istitle() and plural(find.name) != find.name and not find.match
     )
-    return is_after or starts_line
+    return find.count_is_last or starts_line
 
 
 def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:

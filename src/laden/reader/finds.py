@@ -35,6 +35,7 @@ class Mark(Enum):
     IDENTIFIED = auto()  # `the mace is a mace of disruption`
     CITED = auto()  # `(see appendix B)`
     DESCRIPTION = auto()  # of the line above
+    PARTLY_GONE = auto()  # `5 torches (2 used)`
     SHARES_PRICE = auto()  # `a ring and a brooch worth 50 gp each`
     NOTED = auto()  # it went into another thing's note
     EXPLAINED = auto()  # it is gone, is a heading, or is told in other words too
@@ -137,6 +138,11 @@ class Find(Struct, eq=False):
         return bool(self.count or self.phrase.det is Kind.A or self.phrase.pair or self.phrase.before)
 
     @property
+    def count_is_last(self) -> bool:
+        """As in `torch x3` and `arrows (20)`."""
+        return bool(self.count and self.phrase.words and self.count.start > self.phrase.words[0].start)
+
+    @property
     def is_many(self) -> bool:
         if self.count or self.phrase.pair:
             return self.count is None or self.count.amount != 1 or self.phrase.pair
@@ -208,9 +214,20 @@ class Find(Struct, eq=False):
         return (is_numbered or self.head in nouns.RULES) and not self.is_magic
 
     @property
+    def is_stuff(self) -> bool:
+        """`bone` in the list `blood, bone, horn`, where it is no adjective."""
+        return (
+            self.name.casefold() in nouns.STUFFS - nouns.METALS
+            and self.group.is_list
+            and bool(self.group.members)
+        )
+
+    @property
     def only_qualifies(self) -> bool:
         """It has adjectives and no noun: `old and bloodstained`."""
-        return not self.match and all(
+        if self.match or self.is_stuff:
+            return False
+        return all(
             english.is_participle(word.word) or word.word in nouns.ADJECTIVES for word in self.phrase.words
         )
 

@@ -165,6 +165,8 @@ def _is_in_name(token: Token, before: Token, after: Token, names: Names) -> bool
     """`hide armour`, `scroll of hold person`, `a fully charged wand`; but `one holds`, `this is`."""
     if " " in token.word:
         return False
+    if before.kind is Kind.WORD and after.word[:1] == "+" and fold(token.word) in names.stems:
+        return True
     if before.kind in _OPENS_NAME:
         is_pronoun = before.kind is Kind.NUMBER or before.word in english.PRONOUNS_TOO
         return not is_pronoun or token.word == "hide"

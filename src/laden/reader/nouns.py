@@ -112,17 +112,18 @@ PEOPLE = words("""character party player pc adventurer creature monster anyone m
     ghost rat spider wolf snake bat""")
 RULES = words("""check search damage xp exp experience point round turn minute hour month year night mile step
     charge time session level dc save throw action bonus spell aura ability property power effect advantage
-    attack failure success""")
-NEVER_THINGS = PEOPLE | RULES | words("""room chamber hall cave cavern corridor passage tunnel area alcove niche
-    corner floor wall ceiling pit pool well tomb grave crypt vault nest lair space hole cubbyhole cavity word
-    name secret clue opening stair trace way side end center centre top bottom surface exit entrance door
-    window corpse body skeleton hand neck finger wrist""")  # fmt: skip
+    attack failure success word name secret clue trace""")
+BODIES = words("corpse body skeleton remains")
+_PLACES = words("""room chamber hall cave cavern corridor passage tunnel area alcove niche corner floor wall
+    ceiling pit pool well tomb grave crypt vault nest lair space hole cubbyhole cavity opening stair way side
+    end center centre top bottom surface exit entrance door window trapdoor dais pillar fountain altar shrine
+    fireplace hearth compartment pocket hand neck finger wrist""")
+NEVER_THINGS = PEOPLE | RULES | BODIES | _PLACES
 """People, places and the words of the rules."""
-SCENERY = NEVER_THINGS | words("""fountain altar shrine throne bed bunk cot mattress table desk chair stool bench
-    shelf shelve bookshelf bookcase cabinet wardrobe cupboard dresser drawer compartment panel lid lock trap
-    latch pedestal dais pillar sarcophagus coffin web rubble debris refuse trash garbage junk dust straw hay
-    water mud fireplace hearth rack peg hook pocket remains bone head rune inscription message safe trapdoor
-    lever sign mark""")  # fmt: skip
+SCENERY = NEVER_THINGS | words("""throne bed bunk cot mattress table desk chair stool bench shelf shelve
+    bookshelf bookcase cabinet wardrobe cupboard dresser drawer panel lid lock trap latch pedestal sarcophagus
+    coffin web rubble debris refuse trash garbage junk dust straw hay water mud rack peg hook bone head rune
+    inscription message safe lever sign mark""")  # fmt: skip
 """In a paragraph, these are not treasure unless they have a price or are listed with some."""
 GENERIC = words("weapon armor armour ammunition item")
 """In `silvered weapon (spear)`, the aside says which."""

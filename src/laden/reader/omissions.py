@@ -58,7 +58,13 @@ def _could_be(find: Find, heads: set[str], typed: bool) -> bool:
         return True
     if Kind.AT in find.phrase.kinds:  # `enough to fill a bottle`
         return False
-    if find.is_scenery or find.is_container or (find.match and find.match.is_coin):
+    if find.is_scenery:
+        is_had = group.verb is Kind.HAS or (group.verb is Kind.IS and group.link != "is")
+        is_named_alone = not group.clause.verb and Mark.HAS_PLACE not in find.marks
+        return not find.is_never_a_thing and (
+            group.is_list or (find.is_counted and (is_had or is_named_alone))
+        )
+    if find.is_container or (find.match and find.match.is_coin):
         return False
     lies_there = group.clause.verb is Kind.IS and Mark.HAS_PLACE in find.marks
     return bool(find.match and (find.is_counted or find.is_many)) or (
@@ -79,8 +85,9 @@ def _is_beside_the_point(find: Find, has_count: bool) -> bool:
         return False
     if group.role is Role.PLACE:
         return group.link in english.BESIDE and bool(find.match or has_count)
-    describes_treasure = bool(group.owner and group.owner.meant.taken)
-    return not describes_treasure and (has_count or find.is_valuable)
+    if group.owner and group.owner.meant.taken:
+        return False
+    return has_count or find.is_valuable or (bool(find.match) and group.link == "with")
 
 
 def _idle_lines(finds: list[Find]) -> Iterator[Find]:
@@ -92,6 +99,8 @@ def _idle_lines(finds: list[Find]) -> Iterator[Find]:
         is_title = passage.heading or passage.text.endswith(":")
         is_in_list = (passage.depth or first.group.is_list) and any(gave[max(0, index - 2) : index + 3])
         if gave[index] or is_title or not is_in_list or any(find.phrase.money for find in line):
+            continue
+        if first.is_never_a_thing and line[-1].is_rule:  # `Ogre: 120 XP`
             continue
         if _is_unexplained(first) and first.group.role is Role.SUBJECT and not first.only_qualifies:
             yield first

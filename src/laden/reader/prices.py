@@ -88,7 +88,8 @@ def described(part: Find, each: bool) -> Find:
         return part
     if owner.is_scenery or owner.is_hoard or "value" in owner.figures:
         things = (find for find in owner.around[-REMEMBERED:] if find.is_counted and not find.is_scenery)
-        return next((find for find in things if not find.has_figure), part)
+        is_a_use = part.group.link == "for" and not (part.is_counted or part.match)  # `dust for the rite`
+        return next((find for find in things if not find.has_figure), owner if is_a_use else part)
     is_around_it = part.group.role is Role.PLACE and part.phrase.det is Kind.A
     if is_around_it and part.group.link in ("in", "inside", "within") and (part.is_fine or owner.is_definite):
         return part

@@ -33,11 +33,10 @@ def settle_bare_numbers(mentions: Mentions, doubts: Doubts) -> None:
 def _could_be_rating(find: Find, names: Names) -> bool:
     if not (names.has_bare_weights or (names.has_ratings and _is_books(find))):
         return False
-    if find.phrase.times or "weight" in find.figures or not (find.count and find.phrase.words):
+    if find.phrase.times or "weight" in find.figures or not find.count or find.count.is_unsure:
         return False
-    is_after = find.count.start > find.phrase.words[0].start
     is_one = not is_plural(find.name) or find.number == 0
-    return is_after and is_one and not find.count.is_unsure and not (find.match and find.match.is_coin)
+    return find.count_is_last and is_one and not (find.match and find.match.is_coin)
 
 
 def _is_books(find: Find) -> bool:

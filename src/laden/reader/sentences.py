@@ -62,6 +62,8 @@ class _Sentence:
         if host and not host.is_main and host.group.owner:
             if is_label and host.group.owner.count and host.group.owner.is_many:
                 host = host.group.owner  # `two scrolls that he stole from her: ...`
+            elif kinds - {Kind.TIMES} == {Kind.NUMBER} and _counts_its_owner(host):
+                host = host.group.owner
             elif not is_label and kinds & {Kind.MONEY, Kind.WEIGHT}:
                 host = prices.described(host, Kind.EACH in kinds)
         inner = read_sentence(self.mentions, self.passage, aside.inside, self.is_prose and is_label, host)
@@ -92,6 +94,8 @@ class _Sentence:
         self.next_title(find)
         find.group = self.group = self.group_for(find, following)
         self.group.members.append(find)
+        if find.count_is_last and _counts_its_owner(find) and (owner := self.group.owner):
+            owner.count, owner.phrase.times, find.count = find.count, phrase.times, None
         if self.group.role is Role.SUBJECT:
             self.group.clause.subject = find
         if find.is_main and not phrase.money:
@@ -242,6 +246,13 @@ class _Sentence:
             or (phrase.measure and phrase.words)
         ):
             return False
+        if (
+            find.is_stuff
+            and self.main
+            and self.main.phrase.is_bare
+            and not (self.main.match or self.main.figures)
+        ):
+            return False
         if all(_is_adjective(word) for word in phrase.words) or " vs " in find.name:
             return True
         has_price = any(token.kind is Kind.MONEY for aside in phrase.asides for token in aside.inside)
@@ -289,6 +300,15 @@ class _Sentence:
         if any(kind in (*VERBS, Kind.WHICH) for kind in find.phrase.kinds):
             return False
         return find.group.role is Role.DETAIL or find.group.is_list or bool(owner.details)
+
+
+def _counts_its_owner(find: Find) -> bool:
+    """A count after `ring set with pearls` is of rings, but one after `crossbow with bolts` is of bolts."""
+    owner = find.group.owner
+    if find.is_main or not owner or owner.count or owner.phrase.det or not find.group.is_list:
+        return False
+    comes_with_it = [link.word for link in find.phrase.links] == ["with"] and is_plural(find.name)
+    return (find.phrase.times or not find.count) and (owner.is_many or not comes_with_it)
 
 
 def _with_of(name: str) -> str:

@@ -107,7 +107,9 @@ def _is_coins(mentions: Mentions, doubts: Doubts, unplaced: Sum) -> bool:
     passage, money, position = unplaced
     worth = worth_of(money, mentions.rules)
     before = mentions.finds[max(0, position - prices.LONGEST_TOTAL) : position]
-    is_called_total = re.search("(?i)total|in all|=", passage.text[max(0, money.start - 20) : money.end + 10])
+    is_called_total = re.search(
+        "(?i)total|in all|=|value", passage.text[max(0, money.start - 20) : money.end + 10]
+    )
     whole = mentions.totals.get(id(money), worth if is_called_total else None)
     if prices.adds_up(whole, [find for find in before if find.taken], mentions.rules):
         return False

@@ -149,7 +149,9 @@ def _is_only_scenery(find: Find) -> bool:
     if find.is_never_a_thing or find.is_definite or find.marks & {Mark.HOLDS, Mark.HOLDS_TREASURE}:
         return True
     is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
-    is_line = group.is_list and bool(find.count or find.match or find.passage.depth)
+    is_line = group.is_list and bool(
+        find.is_counted or find.match or find.passage.depth or len(group.members) > 1
+    )
     return not (is_line or is_among_treasure)
 
 
@@ -214,4 +216,4 @@ def _is_mentioned_thing(find: Find) -> bool:
         return False
     if owner.taken or owner.match:
         return bool(find.count) and find.is_many and not find.is_treasure
-    return find.is_treasure or group.has_treasure
+    return find.is_treasure or group.has_treasure or owner.head in nouns.BODIES
