@@ -8,7 +8,6 @@ from laden.model.party import Thing, walk
 from laden.reader import english, nouns
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
-from laden.reader.reading import Reading
 from laden.rules.names import counted, fold, is_plural, singular
 from laden.rules.schema import TREASURE
 
@@ -40,7 +39,7 @@ def new_things(words: Sequence[str], names: Names, answers: Mapping[str, str]) -
         return doubts.choose(both, f"Is {quoted(both)} one thing, or two?", "one", "two") == "two"
 
     texts = list(_apart(words, names.knows, ends))
-    Reading(queries=tuple(doubts.queries.values())).settled()
+    doubts.reading().settled()
     return texts
 
 

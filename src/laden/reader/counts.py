@@ -57,11 +57,11 @@ def count_of(find: Find, doubts: Doubts, typed: bool) -> int | None:
     if _is_one_priced_each(find):
         return doubts.count(about, f"{quoted(about)} is priced for each of several. How many are there?")
     if count and count.doubt == "range":
-        doubts.assume(f"{quoted(about)} is taken at its low end.")
+        doubts.assume_low_end(about)
     if find.is_many and not (find.is_counted or find.figures or find.measure):
         doubts.assume(f"{quoted(about)} has no count, so it is one.")
     number = ratio(find.number, 2) if is_one_pair(find) else find.number
-    return math.ceil(number - find.fewer)
+    return max(0, math.ceil(number - find.fewer))
 
 
 def is_one_pair(find: Find) -> bool:
@@ -93,13 +93,7 @@ def _is_one_priced_each(find: Find) -> bool:
 def _may_be_label(find: Find) -> bool:
     """`21 Empty` and `Mule 2` have a number, and a name that is not plural."""
     phrase = find.phrase
-    if (
-        find.number <= 1
-        or is_plural(find.name)
-        or phrase.times
-        or find.figures
-        or (find.match and find.match.exact)
-    ):
+    if find.number <= 1 or is_plural(find.name) or phrase.times or find.figures or find.is_listed:
         return False
     starts_line = (
         find.start == 0 and find.name.istitle() and plural(find.name) != find.name and not find.match
@@ -110,7 +104,7 @@ def _may_be_label(find: Find) -> bool:
 def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:
     """A figure for one of them, asking whether it was for each or for all where nothing says."""
     if any(token.doubt == "range" for token in figure.tokens):
-        doubts.assume(f"{quoted(figure.words)} is taken at its low end.")
+        doubts.assume_low_end(figure.words)
     spread: str = figure.spread
     usual = getattr(find.match.item, figure.kind) if find.match else None
     if qty > 1 and figure.amount and not spread:

@@ -1,10 +1,12 @@
 """What a reading assumed, and what it must ask."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from laden.model.errors import Query
+from laden.model.errors import Query, quoted
+from laden.model.party import Thing
 from laden.reader.numerals import numeral
+from laden.reader.reading import Reading
 from laden.reader.tokens import pieces
 
 SKIP = "skip"
@@ -20,6 +22,14 @@ class Doubts:
 
     def assume(self, sentence: str) -> None:
         self.assumed[sentence] = None
+
+    def assume_low_end(self, words: str) -> None:
+        """Says that a range was read as its least."""
+        self.assume(f"{quoted(words)} is taken at its low end.")
+
+    def reading(self, things: Iterable[Thing] = (), skipped: Iterable[str] = ()) -> Reading:
+        """These things, with all that was assumed and asked so far."""
+        return Reading(tuple(things), tuple(self.assumed), tuple(skipped), tuple(self.queries.values()))
 
     def answer(self, kind: str, about: str) -> str:
         return self.answers.get(f"{kind}.{about}".casefold(), "")

@@ -8,10 +8,10 @@ from laden.model.amounts import Amount
 from laden.reader import english, nouns
 from laden.reader.english import Kind
 from laden.reader.layout import Passage
-from laden.reader.likeness import Match
+from laden.reader.likeness import Match, Names
 from laden.reader.phrases import Figure, Phrase, head_of
 from laden.reader.tokens import Token
-from laden.rules.names import is_plural
+from laden.rules.names import is_plural, singular
 from laden.rules.schema import TREASURE
 
 
@@ -108,6 +108,14 @@ class Find(Struct, eq=False):
     """A heading, or something sold: not a thing, whatever else is said of it."""
     taken: bool = False
 
+    @classmethod
+    def of(cls, phrase: Phrase, passage: Passage, group: Group, name: str, names: Names) -> "Find":
+        """A phrase of which nothing more is known yet."""
+        match = names.match(name) if name else None
+        return cls(
+            phrase, passage, group, name, match, phrase.count, phrase.measure, phrase.start, phrase.end
+        )
+
     @property
     def meant(self) -> "Find":
         return self.refers_to or self
@@ -148,6 +156,35 @@ class Find(Struct, eq=False):
             return self.count is None or self.count.amount != 1 or self.phrase.pair
         is_name_of_one = self.match and self.match.exact and is_plural(self.match.base)  # `saddlebags`
         return is_plural(self.name) and not is_name_of_one
+
+    @property
+    def is_listed(self) -> bool:
+        """The catalogue or the party has it by this very name."""
+        return bool(self.match and self.match.exact)
+
+    @property
+    def is_coin(self) -> bool:
+        """The name of a coin, with no sum."""
+        return bool(self.match and self.match.is_coin)
+
+    @property
+    def is_piece(self) -> bool:
+        """Only a unit of something else: `flasks`, `sets`."""
+        return singular(self.name.casefold()) in nouns.PIECES
+
+    @property
+    def is_paid(self) -> bool:
+        """Paid, offered or owed."""
+        return self.group.clause.paying or self.group.verb is Kind.PAYS
+
+    @property
+    def holds_something(self) -> bool:
+        """The text says what it carries, or what is in it."""
+        return not self.marks.isdisjoint((Mark.HOLDS, Mark.HOLDS_TREASURE))
+
+    def is_like(self, other: "Find") -> bool:
+        """Both are, or are like, the same listed thing."""
+        return bool(self.match and other.match and self.match.base == other.match.base)
 
     @property
     def is_container(self) -> bool:
@@ -234,3 +271,32 @@ class Find(Struct, eq=False):
     @property
     def has_figure(self) -> bool:
         return bool(self.phrase.money or self.figures)
+
+
+class Aside(Struct, eq=False):
+    """Words in brackets, or after a colon or a dash. They follow a `host`, and name the `inner` finds."""
+
+    host: Find
+    token: Token
+    inner: list[Find]
+
+    @property
+    def is_label(self) -> bool:
+        """After a colon or a dash."""
+        return self.token.word == ":"
+
+    @property
+    def main(self) -> list[Find]:
+        """What it names that is neither a detail nor explained yet."""
+        return [find for find in self.inner if find.is_main and not find.dropped]
+
+    @property
+    def sums(self) -> list[Find]:
+        """Those of `main` that are money."""
+        return [find for find in self.main if find.phrase.money]
+
+    @property
+    def is_only_a_number(self) -> bool:
+        """`(3)`, `(x3)`, `(3 each)`."""
+        kinds = {token.kind for token in self.token.inside}
+        return len(self.inner) == 1 and kinds - {Kind.EACH, Kind.TIMES} == {Kind.NUMBER}

@@ -39,11 +39,12 @@ class Mentions:
     def is_placed(self, money: Token) -> bool:
         return id(money) in self._placed
 
-    def drop(self, find: Find) -> None:
-        """It is no thing, and its money is accounted for: it is gone, or is told in other words too."""
-        find.dropped = True
-        find.marks.add(Mark.EXPLAINED)
-        self._place_all_of(find)
+    def drop(self, *finds: Find) -> None:
+        """These are no things, and their money is accounted for: they are gone, or are told again."""
+        for find in finds:
+            find.dropped = True
+            find.marks.add(Mark.EXPLAINED)
+            self._place_all_of(find)
 
     def take(self, find: Find) -> None:
         """It is treasure, so its money is accounted for."""
@@ -55,6 +56,11 @@ class Mentions:
     def _place_all_of(self, find: Find) -> None:
         self.place(filter(None, [find.phrase.money]))
         self.place(token for figure in find.figures.values() for token in figure.tokens)
+
+    def hand_over(self, find: Find, host: Find) -> None:
+        """Gives the host every figure that was taken to be of the find."""
+        for figure in find.figures.values():
+            self.give(host, figure)
 
     def give(self, find: Find, figure: Figure) -> bool:
         """Says whether it could be: a thing has one price, though that may be given for one and for all."""

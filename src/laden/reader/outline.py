@@ -98,7 +98,7 @@ def _nest(mentions: Mentions, parent: Find, children: list[Find]) -> None:
 def _spell_out(mentions: Mentions, head: Find, lines: list[list[Find]]) -> None:
     """`Gems` above a ruby; `447 gp in coin:` above the coins; `4 gems (10 gp each):` above their names."""
     first = lines[0][0]
-    is_of_sort = bool(head.match and first.match and head.match.base == first.match.base)
+    is_of_sort = first.is_like(head)
     if is_of_sort and head.is_many and head.phrase.is_bare and not (head.count or head.figures):
         mentions.drop(head)
     if not (head.passage.text.endswith(":") or first.passage.depth > head.passage.depth):

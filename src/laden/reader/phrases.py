@@ -94,6 +94,12 @@ def worth_of(money: Token, rules: Rules) -> Amount | None:
     return money.amount * rules.coins.get(money.unit, 1)
 
 
+def is_small_change(figure: Figure, larger: Figure, rules: Rules) -> bool:
+    """Whether one figure goes on with another, as in `3 gp 4 sp` and `1 Bulk 2 L`."""
+    unit = larger.tokens[-1].unit
+    return figure.kind == larger.kind and figure.amount < rules.coins.get(unit, rules.units.get(unit, 0))
+
+
 def as_figure(token: Token, rules: Rules, marker: Kind | None = None) -> Figure | None:
     """One token as a price or a weight. After the `marker` `worth` or `weighing`, a bare number will do."""
     if token.amount is None or token.is_unsure:

@@ -36,7 +36,7 @@ def _could_be_rating(find: Find, names: Names) -> bool:
     if find.phrase.times or "weight" in find.figures or not find.count or find.count.is_unsure:
         return False
     is_one = not is_plural(find.name) or find.number == 0
-    return find.count_is_last and is_one and not (find.match and find.match.is_coin)
+    return find.count_is_last and is_one and not find.is_coin
 
 
 def _is_books(find: Find) -> bool:

@@ -10,7 +10,7 @@ from laden.reader import english, nouns, prices
 from laden.reader.asides import settle_aside
 from laden.reader.chunks import phrases
 from laden.reader.english import VERBS, Kind
-from laden.reader.finds import Clause, Find, Group, Mark, Role
+from laden.reader.finds import Aside, Clause, Find, Group, Mark, Role
 from laden.reader.layout import Passage
 from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Phrase
@@ -58,39 +58,21 @@ class _Sentence:
         return Group(Role.SUBJECT, Clause(self.is_prose))
 
     def aside(self, host: Find | None, aside: Token) -> None:
-        kinds, is_label = {token.kind for token in aside.inside}, aside.word == ":"
-        if host and not host.is_main and host.group.owner:
-            if is_label and host.group.owner.count and host.group.owner.is_many:
-                host = host.group.owner  # `two scrolls that he stole from her: ...`
-            elif kinds - {Kind.TIMES} == {Kind.NUMBER} and _counts_its_owner(host):
-                host = host.group.owner
-            elif not is_label and kinds & {Kind.MONEY, Kind.WEIGHT}:
-                host = prices.described(host, Kind.EACH in kinds)
-        inner = read_sentence(self.mentions, self.passage, aside.inside, self.is_prose and is_label, host)
-        if (
-            host and not host.is_main and inner and inner[0].is_magic
-        ):  # `a rod marked with a star (wand of light)`
-            host = host.group.owner or host
+        """Reads an aside that follows the `host`, and gives it to whatever it is about."""
+        host = host and _subject_of(host, aside)
+        is_prose = self.is_prose and aside.word == ":"
+        inner = read_sentence(self.mentions, self.passage, aside.inside, is_prose, host)
+        if host and not host.is_main and inner and inner[0].is_magic:
+            host = host.group.owner or host  # `a rod marked with a star (wand of light)`
         if host:
-            settle_aside(self.mentions, host.meant, aside, inner)
+            settle_aside(self.mentions, Aside(host.meant, aside, inner))
 
     def take(self, phrase: Phrase, following: Phrase) -> Find | None:
         """Returns what any aside after this phrase is about."""
         name = self.name_of(phrase)
         if not (phrase.has_substance or phrase.det) or self.amends(phrase, name):
             return self.main
-        match = self.mentions.names.match(name) if name else None
-        find = Find(
-            phrase,
-            self.passage,
-            self.group,
-            name,
-            match,
-            phrase.count,
-            phrase.measure,
-            phrase.start,
-            phrase.end,
-        )
+        find = Find.of(phrase, self.passage, self.group, name, self.mentions.names)
         self.next_title(find)
         find.group = self.group = self.group_for(find, following)
         self.group.members.append(find)
@@ -118,15 +100,9 @@ class _Sentence:
         name = self.passage.text[words[0].start : words[-1].end].strip('"“”') if words else ""
         if phrase.count and not names.knows(name):
             name = _with_of(name)
-        if (
-            len(words) > 2
-            and words[-1].kind is Kind.NAME
-            and words[-2].kind is Kind.A
-            and not names.match(name)
-        ):
-            inner = names.match(words[-1].word)
-            return words[-1].word if inner and inner.is_magic else name
-        return name
+        ends_in_name = [word.kind for word in words[1:][-2:]] == [Kind.A, Kind.NAME]
+        inner = names.match(words[-1].word) if ends_in_name and not names.match(name) else None
+        return words[-1].word if inner and inner.is_magic else name
 
     def amends(self, phrase: Phrase, name: str) -> bool:
         """`torch, 5`, `longsword, +1` and `rope, 50 ft` say more of the thing before the comma."""
@@ -212,14 +188,8 @@ class _Sentence:
             group = group.outer if group.outer and group.outer.members else Group(Role.SUBJECT, clause)
         elif kinds == [Kind.COMMA] and self.main and self.only_describes(find):
             return Group(Role.DETAIL, clause, None, self.main, group, ",")
-        if (
-            group.role is Role.CONTENTS
-            and group.outer
-            and group.outer.members
-            and _ends_contents(group, find)
-        ):
-            return group.outer
-        return group
+        is_inner_list = group.role is Role.CONTENTS and group.outer and group.outer.members
+        return group.outer if group.outer and is_inner_list and _ends_contents(group, find) else group
 
     def is_more_detail(self, find: Find, kinds: list[Kind]) -> bool:
         group, phrase, has_comma = self.group, find.phrase, Kind.COMMA in kinds
@@ -237,21 +207,10 @@ class _Sentence:
         phrase = find.phrase
         if phrase.det is Kind.THE:
             return find.text.casefold().startswith(("its ", "their ", "each "))
-        if (
-            phrase.det
-            or phrase.money
-            or phrase.before
-            or find.count
-            or find.match
-            or (phrase.measure and phrase.words)
-        ):
+        main, is_measured_out = self.main, phrase.measure and phrase.words
+        if phrase.det or phrase.money or phrase.before or find.count or find.match or is_measured_out:
             return False
-        if (
-            find.is_stuff
-            and self.main
-            and self.main.phrase.is_bare
-            and not (self.main.match or self.main.figures)
-        ):
+        if find.is_stuff and main and main.phrase.is_bare and not (main.match or main.figures):
             return False
         if all(_is_adjective(word) for word in phrase.words) or " vs " in find.name:
             return True
@@ -300,6 +259,18 @@ class _Sentence:
         if any(kind in (*VERBS, Kind.WHICH) for kind in find.phrase.kinds):
             return False
         return find.group.role is Role.DETAIL or find.group.is_list or bool(owner.details)
+
+
+def _subject_of(host: Find, aside: Token) -> Find:
+    """After a detail or a place, an aside may be about the thing that is described."""
+    owner, kinds = host.group.owner, {token.kind for token in aside.inside}
+    if host.is_main or not owner:
+        return host
+    if kinds - {Kind.TIMES} == {Kind.NUMBER} and _counts_its_owner(host):
+        return owner
+    if aside.word == ":":
+        return owner if owner.count and owner.is_many else host  # `two scrolls that he stole from her: ...`
+    return prices.described(host, Kind.EACH in kinds) if kinds & {Kind.MONEY, Kind.WEIGHT} else host
 
 
 def _counts_its_owner(find: Find) -> bool:

@@ -74,7 +74,7 @@ def _prices_the_line(mentions: Mentions, find: Find) -> bool:
 
 def _is_coins(find: Find) -> bool:
     group, subject = find.group, find.group.owner
-    if group.clause.paying or group.verb is Kind.PAYS or Kind.OR in find.phrase.kinds:
+    if find.is_paid or Kind.OR in find.phrase.kinds:
         return False
     if find.is_definite and group.role is Role.SUBJECT and group.clause.is_prose:
         return False  # `the 400 gp that it held was stolen`
@@ -146,7 +146,7 @@ def _is_only_scenery(find: Find) -> bool:
     group = find.group
     if not find.is_scenery or (find.is_counted and group.link in english.CARRYING):
         return False
-    if find.is_never_a_thing or find.is_definite or find.marks & {Mark.HOLDS, Mark.HOLDS_TREASURE}:
+    if find.is_never_a_thing or find.is_definite or find.holds_something:
         return True
     is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
     is_line = group.is_list and bool(

@@ -1,0 +1,64 @@
+"""The weight of a thing that is like nothing: the game's default, the one that was given, or a question."""
+
+from msgspec.structs import replace
+
+from laden.model.amounts import Amount
+from laden.model.errors import BadInput, quoted
+from laden.model.party import Thing
+from laden.reader.doubts import SKIP, Doubts
+from laden.reader.english import Kind
+from laden.reader.lexer import tokens
+from laden.reader.likeness import Names
+from laden.rules.entries import near_names, needs_weight
+
+_MOST_HINTS = 5
+_TOO_MANY_TO_ASSUME = 10
+
+
+def weighed(thing: Thing, names: Names, doubts: Doubts, weight: Amount | None) -> list[Thing]:
+    """The thing with its weight, or as it was while that is asked; or nothing, if it is to be skipped."""
+    rules, name = names.rules, thing.item
+    is_default = not (thing.like or thing.weight is not None or thing.tags or rules.find(name))
+    if not (needs_weight(rules, thing) or (is_default and thing.qty >= _TOO_MANY_TO_ASSUME)):
+        if is_default:
+            default = rules.weight_text(rules.facts(thing).weight)
+            doubts.assume(f"{quoted(name)} is not listed, so it counts {default}.")
+        return [thing]
+    if doubts.answer("weight", name).casefold() == SKIP:
+        return []
+    if value := doubts.answer("value", name):
+        thing = replace(thing, value=rules.value(value))
+    return [_answered(thing, names, doubts, weight)]
+
+
+def spelled_out(thing: Thing, names: Names, doubts: Doubts, weight: Amount | None) -> list[Thing]:
+    """As `weighed`, for a thing that a program gave. One that the party has need not be weighed again."""
+    if not needs_weight(names.rules, thing):
+        return [thing]
+    if (match := names.match(thing.item)) and match.exact:
+        held, value = match.thing, match.thing.value if thing.value is None else thing.value
+        return [replace(thing, item=held.item, like=held.like, weight=held.weight, value=value)]
+    return weighed(thing, names, doubts, weight)
+
+
+def _answered(thing: Thing, names: Names, doubts: Doubts, given: Amount | None) -> Thing:
+    """An answer is a weight, or a listed thing that this is like."""
+    rules, answer = names.rules, doubts.answer("weight", thing.item)
+    said = tokens(answer, names)
+    like = rules.find(" ".join(each.word for each in said if each.kind not in (Kind.SHOWING, Kind.A)))
+    if said and like:
+        return replace(thing, like=like)
+    figure = said[0].amount if len(said) == 1 and said[0].kind in (Kind.NUMBER, Kind.WEIGHT) else None
+    try:
+        weight = rules.weight(answer or given) if figure is None else figure
+    except BadInput:
+        hint = near_names(rules, thing.item) if len(doubts.queries) < _MOST_HINTS else ""
+        problem = f"{quoted(thing.item)} is not in the catalogue, so it needs a weight."
+        doubts.ask("weight", thing.item, problem + hint)
+        return thing
+    if weight and thing.qty > 1:
+        each, whole = rules.weight_text(weight), rules.weight_text(weight * thing.qty)
+        doubts.assume(
+            f"A weight is for each one: {rules.label(thing.item, thing.qty)} at {each} come to {whole}."
+        )
+    return replace(thing, weight=weight)
