@@ -32,6 +32,8 @@ def has(laden):
         ("500 gp ruby --answer 'choice.gp ruby=one'", {"ruby": 1}),
         ("flame tongue greatsword", {"flame tongue greatsword": 1}),
         ("chest containing 200 gp, 300 sp and a ruby", {"chest": 1}),
+        ("2 Vials Swamp Water", {"Vial of Swamp Water": 2}),
+        ("2 flasks oil torch", {"oil": 2, "torch": 1}),
         ("dagger 2", {"dagger": 2}),
         ("2 gold rings", {"gold ring": 2}),
         ("300 sp spear", {"sp": 300, "spear": 1}),

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from reading import spelled, table
 
 from laden import BadInput, LadenError, Source, Table, Thing, shipped_games
+from laden.model.party import walk
 from laden.reader import english, lexer
 from laden.reader.likeness import Names
+from laden.reader.reading import Reading
 from laden.rules.entries import read_gear
 from laden.views.wording import gear_text
 
@@ -95,11 +97,13 @@ def test_a_counted_line_among_any_lines_is_taken_or_asked_about(before, after, l
 
 
 @given(st.text(max_size=60) | soup.map(" ".join), st.sampled_from(shipped_games()))
-def test_any_text_gives_a_reading_or_our_own_error(text, game):
-    with suppress(LadenError):
-        rules = table(game).rules
+def test_any_text_gives_things_that_a_party_can_hold_or_our_own_error(text, game):
+    reading = Reading()
+    with suppress(BadInput):
         reading = table(game).read(text, weight=1)
-        assert len(read_gear(rules, reading.things, "")) == len(reading.things)
+    gear = read_gear(table(game).rules, reading.things, "")
+    assert len(gear) == len(reading.things)
+    assert all(entry.qty > 0 for _, entry in walk(gear))
     for edit in (table(game).acting(dry_run=True).add, table(game).acting(dry_run=True).remove):
         with suppress(LadenError):
             edit("ground", text)

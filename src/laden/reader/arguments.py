@@ -24,9 +24,8 @@ def new_things(words: Sequence[str], names: Names, answers: Mapping[str, str]) -
 
     def ends(name: str, following: Sequence[str]) -> bool:
         known = _name(following[: _known(following, names.knows)])
-        is_goods = (
-            bool(known) and TREASURE not in names.rules.facts(Thing(names.rules.find(known) or known)).tags
-        )
+        facts = names.rules.facts(Thing(names.rules.find(known) or known)) if known else None
+        is_goods = facts and TREASURE not in facts.tags
         if name.casefold() in nouns.ADJECTIVES or names.is_quality(name):
             return False
         noun = singular(name.casefold())

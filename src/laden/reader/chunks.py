@@ -112,9 +112,8 @@ def _ends_title(cursor: Cursor) -> bool:
     is_titled = head_of(cursor.now.name) in nouns.TITLED and " of " in cursor.now.name
     word = cursor.peek().word
     is_last_word = cursor.peek(1).kind not in (*NOUNS, Kind.OF) and not is_plural(word)
-    return (
-        is_titled and is_last_word and not (cursor.names.knows(cursor.now.name) or cursor.names.match(word))
-    )
+    is_known = cursor.names.knows(cursor.now.name) or cursor.names.match(word)
+    return is_titled and is_last_word and not is_known
 
 
 def _noun(cursor: Cursor, token: Token) -> None:

@@ -71,9 +71,7 @@ def is_one_pair(find: Find) -> bool:
 
 
 def _needs_count(find: Find, typed: bool) -> bool:
-    if find.phrase.each or (
-        find.match and find.match.is_coin and not (typed and find.name == find.match.base)
-    ):
+    if find.phrase.each or (find.is_coin and not (typed and find.match and find.name == find.match.base)):
         return True
     if not is_plural(find.name):
         return False
@@ -92,13 +90,10 @@ def _is_one_priced_each(find: Find) -> bool:
 
 def _may_be_label(find: Find) -> bool:
     """`21 Empty` and `Mule 2` have a number, and a name that is not plural."""
-    phrase = find.phrase
-    if find.number <= 1 or is_plural(find.name) or phrase.times or find.figures or find.is_listed:
+    if find.number <= 1 or is_plural(find.name) or find.phrase.times or find.figures or find.is_listed:
         return False
-    starts_line = (
-        find.start == 0 and find.name.istitle() and plural(find.name) != find.name and not find.match
-    )
-    return find.count_is_last or starts_line
+    is_title = find.start == 0 and find.name.istitle() and not find.match
+    return find.count_is_last or (is_title and plural(find.name) != find.name)
 
 
 def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:
@@ -133,26 +128,18 @@ def measured(find: Find, thing: Thing, names: Names, doubts: Doubts) -> Thing:
         if units.denominator == 1 or measure.unit != "inches":
             return _recounted(thing, thing.qty * math.ceil(units), find)
         thing = _cut(thing, units, names)
-    elif (
-        unit
-        and unit.amount
-        and item.sold_in
-        and thing.qty >= _LOOSE_PIECES
-        and not _is_in_bags(find, item.sold_in)
-    ):
+    elif unit and unit.amount and _are_loose(find, thing.qty, item.sold_in):
         bags = math.ceil(ratio(thing.qty, unit.amount))
         doubts.assume(f"{quoted(find.text)} is {shown(bags)} × a {item.sold_in} of {item.per}.")
         return _recounted(thing, bags, find)
     words = find.passage.text[measure.start : measure.end] if measure else ""
-    return (
-        thing
-        if words in thing.note + thing.item
-        else replace(thing, note=", ".join(filter(None, (words, thing.note))))
-    )
+    if words in thing.note + thing.item:
+        return thing
+    return replace(thing, note=", ".join(filter(None, (words, thing.note))))
 
 
-def _is_in_bags(find: Find, bag: str) -> bool:
-    return fold(bag) in fold(find.name).split()
+def _are_loose(find: Find, qty: int, bag: str) -> bool:
+    return bool(bag) and qty >= _LOOSE_PIECES and fold(bag) not in fold(find.name).split()
 
 
 def _cut(thing: Thing, part: Amount, names: Names) -> Thing:

@@ -23,10 +23,12 @@ class Cursor:
         self.now = Phrase()
 
     def peek(self, ahead: int = 0) -> Token:
+        """The token so far after the next. Past either end of the sentence, it is `NOTHING`."""
         return at(self.tokens, self.index + ahead)
 
     @property
     def last_word(self) -> str:
+        """The last word of the name so far; empty if it has none."""
         return self.now.words[-1].word if self.now.words else ""
 
     @property
@@ -37,20 +39,22 @@ class Cursor:
     @property
     def has_aside_after(self) -> bool:
         """`[50 gp] jade idol` has its aside before."""
-        return (
-            bool(self.now.words and self.now.asides) and self.now.asides[-1].start > self.now.words[0].start
-        )
+        words, asides = self.now.words, self.now.asides
+        return bool(words and asides) and asides[-1].start > words[0].start
 
     def is_adjective(self, word: str) -> bool:
+        """By the word list, or by an ending where the word names no thing."""
         has_ending = len(word) > 4 and word.endswith(english.ADJECTIVE_ENDINGS)
         return word in nouns.ADJECTIVES or (
             (has_ending or word in english.PARTICIPLES) and not self.is_thing(word)
         )
 
     def is_thing(self, word: str) -> bool:
+        """Whether the word alone is, or is like, a listed thing."""
         return word not in nouns.ADJECTIVES and bool(self.names.match(word))
 
     def close(self) -> None:
+        """Ends the phrase. One that says nothing is not kept, and leaves its links to the next."""
         now = self.now
         is_said = now.asides or now.figure or now.is_pronoun or now.det is Kind.NO or now.partitive
         if now.has_substance or is_said:
@@ -60,10 +64,12 @@ class Cursor:
             self.now = Phrase(now.links)
 
     def link(self, token: Token, kind: Kind | None = None) -> None:
+        """Ends the phrase, and leads to the next by this token, perhaps as another `kind`."""
         self.close()
         self.now.links.append(replace(token, kind=kind) if kind else token)
 
     def cover(self, token: Token) -> None:
+        """Makes the phrase reach to the end of this token."""
         self.now.start, self.now.end = token.start if self.now.start < 0 else self.now.start, token.end
 
     def add_word(self, token: Token) -> None:
@@ -84,12 +90,15 @@ class Cursor:
         self.link(token, Kind.DOES if has_verb and not is_whole else Kind.COMMA)
 
     def ends_in_verb(self) -> bool:
+        """Whether the last word is likely a verb, as in `the ogre hoards`."""
         now = self.now
         looks_so = len(now.words) > 1 and self.last_word.endswith(("s", "ed"))
         return looks_so and not (now.count or self.names.match(now.name))
 
     def words_ahead(self, start: int) -> str:
+        """The run of plain words that starts so far ahead."""
         return " ".join(self.peek(n).word for n in range(start, self.end_of_name(0)))
 
     def end_of_name(self, ahead: int) -> int:
+        """How far ahead the first token is, from there on, that is no word of a name."""
         return next((n for n in range(ahead, FARTHEST) if self.peek(n).kind not in NOUNS), FARTHEST)

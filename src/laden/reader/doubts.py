@@ -21,6 +21,7 @@ class Doubts:
         self.assumed: dict[str, None] = {}
 
     def assume(self, sentence: str) -> None:
+        """Says this in the reading, once."""
         self.assumed[sentence] = None
 
     def assume_low_end(self, words: str) -> None:
@@ -32,9 +33,11 @@ class Doubts:
         return Reading(tuple(things), tuple(self.assumed), tuple(skipped), tuple(self.queries.values()))
 
     def answer(self, kind: str, about: str) -> str:
+        """What was answered to a query, whatever the case of its key; empty if nothing was."""
         return self.answers.get(f"{kind}.{about}".casefold(), "")
 
     def ask(self, kind: Literal["weight", "count", "choice"], about: str, text: str, *choices: str) -> None:
+        """Leaves a query open, once for each key. It says so if an answer was given that does not fit."""
         if given := self.answer(kind, about):
             text = f'"{given[:40]}" is no answer to this. {text}'
         self.queries.setdefault(f"{kind}.{about}", Query(f"{kind}.{about}", kind, about, text, choices))

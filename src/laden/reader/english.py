@@ -178,8 +178,6 @@ PARTICIPLES = words("""hidden bound made woven sewn strewn worn torn stuck hung 
 
 
 def is_participle(word: str) -> bool:
-    return (
-        word in PARTICIPLES
-        or (len(word) > 4 and word.endswith("ed"))
-        or (len(word) > 5 and word.endswith("ing"))
-    )
+    """`hidden`, `carved`, `lying`: by the word list or by its ending."""
+    has_ending = (len(word) > 4 and word.endswith("ed")) or (len(word) > 5 and word.endswith("ing"))
+    return has_ending or word in PARTICIPLES

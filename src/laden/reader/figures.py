@@ -70,11 +70,8 @@ class _Joiner:
         """`a week of`, `half a kilo of`."""
         is_half = self.word(start) == "half"
         unit_at = start + is_half + 1
-        if (
-            self.word(unit_at - 1) not in ("a", "an")
-            or self.word(unit_at + 1) != "of"
-            or not self.measure(unit_at)
-        ):
+        has_frame = self.word(unit_at - 1) in ("a", "an") and self.word(unit_at + 1) == "of"
+        if not (has_frame and self.measure(unit_at)):
             return None
         return Numeral(Fraction(1, 2) if is_half else 1, unit_at)
 
@@ -94,14 +91,12 @@ class _Joiner:
         return sign.word in ("-", "−") and sign.end == first.start and stands_apart
 
     def unit_first(self, start: int) -> tuple[Token, int] | None:
-        """`gp: 129`, `Gold 300`, `Bulk 2`, `weight L`."""
+        """`gp: 129`, `Gold 300`, `Bulk 2`, `weight L`, `light Bulk`."""
         first = self.pieces[start]
         if CLASSES.get(self.before.word) is Kind.WEIGHS and first.word in self.rules.units:
             return replace(first, kind=Kind.WEIGHT, amount=self.rules.units[first.word]), start + 1
         pair = {first.word, self.word(start + 1)}
-        if (
-            len(pair) == 2 and self.rules.file.load.small_unit and pair <= self.rules.units.keys()
-        ):  # `light Bulk`
+        if len(pair) == 2 and self.rules.file.load.small_unit and pair <= self.rules.units.keys():
             small = min(self.rules.units[each] for each in pair)
             return replace(first, kind=Kind.WEIGHT, amount=small, end=self.pieces[start + 1].end), start + 2
         index = start + 1 + (self.word(start + 1) in english.COIN_WORDS)
@@ -170,12 +165,8 @@ class _Joiner:
         if word in english.COIN_NICKNAMES:
             return count >= 10 or is_price
         is_goods = singular(word) in nouns.BULLION or self.names.match(word)
-        return (
-            self.is_plain(index)
-            and word.endswith("s")
-            and (is_price or count >= _HEAP_OF_COINS)
-            and not is_goods
-        )
+        is_plural = self.is_plain(index) and word.endswith("s")
+        return is_plural and (is_price or count >= _HEAP_OF_COINS) and not is_goods
 
     def is_symbol(self, index: int, coin: str) -> bool:
         """`gp` is a coin whatever follows. `gold` may not be."""
@@ -186,11 +177,8 @@ class _Joiner:
         coin = {"g": "gp", "s": "sp", "c": "cp"}.get(self.word(index), "")
         is_grams = CLASSES.get(self.before.word) is Kind.WEIGHS or self.rules.file.load.unit == "kg"
         is_other = (is_grams and coin == "gp") or self.before.word in english.NUMBERED
-        return (
-            (coin, index + 1)
-            if coin in self.rules.coins and not is_other and self.word(index + 1) != "of"
-            else None
-        )
+        is_coin = coin in self.rules.coins and not is_other and self.word(index + 1) != "of"
+        return (coin, index + 1) if is_coin else None
 
     def coin_called(self, words: str) -> str:
         listed = self.rules.find(words.replace(".", "").removesuffix("'s")) if words else None

@@ -16,6 +16,8 @@ from laden.rules.schema import TREASURE
 
 
 class Role(Enum):
+    """The part that a group plays in its clause."""
+
     SUBJECT = auto()  # or a member of a list that has no verb
     OBJECT = auto()
     CONTENTS = auto()
@@ -67,6 +69,7 @@ class Group(Struct, eq=False):
 
     @property
     def is_main(self) -> bool:
+        """Neither details nor places."""
         return self.role not in (Role.DETAIL, Role.PLACE)
 
     @property
@@ -118,14 +121,17 @@ class Find(Struct, eq=False):
 
     @property
     def meant(self) -> "Find":
+        """The earlier find that this refers to, or else itself."""
         return self.refers_to or self
 
     @property
     def text(self) -> str:
+        """The words that it accounts for, as they were written."""
         return self.passage.text[self.start : self.end]
 
     @property
     def head(self) -> str:
+        """The noun that its name is about, in the singular."""
         return head_of(self.name)
 
     @property
@@ -135,14 +141,17 @@ class Find(Struct, eq=False):
 
     @property
     def is_main(self) -> bool:
+        """Neither a detail of another thing nor the place where one is."""
         return self.group.is_main
 
     @property
     def is_definite(self) -> bool:
+        """A pronoun, or a name with `the` or `his`."""
         return self.phrase.det is Kind.THE or self.phrase.is_pronoun
 
     @property
     def is_counted(self) -> bool:
+        """With a number, `a`, `a pair of` or a figure before it."""
         return bool(self.count or self.phrase.det is Kind.A or self.phrase.pair or self.phrase.before)
 
     @property
@@ -152,6 +161,7 @@ class Find(Struct, eq=False):
 
     @property
     def is_many(self) -> bool:
+        """By its count if it has one, or else by a plural."""
         if self.count or self.phrase.pair:
             return self.count is None or self.count.amount != 1 or self.phrase.pair
         is_name_of_one = self.match and self.match.exact and is_plural(self.match.base)  # `saddlebags`
@@ -188,12 +198,14 @@ class Find(Struct, eq=False):
 
     @property
     def is_container(self) -> bool:
+        """By the game's tags, or by being a bag or a box in English."""
         if self.match and (self.match.item.is_container or self.match.item.opens):
             return True
         return self.head in nouns.HOLDERS and " of " not in self.name and not self.is_magic
 
     @property
     def is_magic(self) -> bool:
+        """Known to be, or a known thing with a bonus."""
         sounds_so = " +" in f" {self.name}" or "wand of " in self.name.casefold()
         return bool(self.match and (self.match.is_magic or sounds_so))
 
@@ -224,17 +236,16 @@ class Find(Struct, eq=False):
 
     @property
     def is_hoard(self) -> bool:
-        is_one = (
-            (self.head in nouns.GENERIC or self.head == "set")
-            and not self.is_many
-            and (" " in self.name or (self.is_counted and self.head != "set"))
-        )
+        """A word for treasure as a whole, such as `loot` or `coins`."""
+        is_named = " " in self.name or (self.is_counted and self.head != "set")
+        is_one = (self.head in nouns.GENERIC or self.head == "set") and is_named and not self.is_many
         if is_one or self.head not in nouns.HOARDS:
             return False
         return not (self.match and (self.is_magic or " " in self.match.base))
 
     @property
     def is_scenery(self) -> bool:
+        """A person, a place, furniture or litter, which prose often names and seldom means as treasure."""
         is_carving = self.head in nouns.PEOPLE and not nouns.PRECIOUS.isdisjoint(self.name.casefold().split())
         is_known = self.is_magic or (self.match and " " in self.match.base)
         return self.head in nouns.SCENERY and not (is_known or is_carving)
@@ -253,11 +264,8 @@ class Find(Struct, eq=False):
     @property
     def is_stuff(self) -> bool:
         """`bone` in the list `blood, bone, horn`, where it is no adjective."""
-        return (
-            self.name.casefold() in nouns.STUFFS - nouns.METALS
-            and self.group.is_list
-            and bool(self.group.members)
-        )
+        is_in_list = self.group.is_list and bool(self.group.members)
+        return is_in_list and self.name.casefold() in nouns.STUFFS - nouns.METALS
 
     @property
     def only_qualifies(self) -> bool:
@@ -270,6 +278,7 @@ class Find(Struct, eq=False):
 
     @property
     def has_figure(self) -> bool:
+        """It is money, or has a price or a weight."""
         return bool(self.phrase.money or self.figures)
 
 

@@ -40,6 +40,7 @@ def unlinked(text: str) -> str:
 
 
 def passages(text: str) -> Iterator[Passage]:
+    """Every paragraph, heading and line of a list, in order. What is struck out is a passage of its own."""
     text = re.sub(r"\r\n?|[\f\v\u2028\u2029]", "\n", text)
     if front := re.match(_FRONT_MATTER, text):
         yield Passage(" ".join(front[0].strip("- \n").split()), heading=True, struck_out=True)

@@ -22,6 +22,7 @@ _LONGEST_NAME = 10
 
 
 def tokens(text: str, names: Names) -> list[Token]:
+    """The tokens of one passage, in order. Those of an aside are inside its token."""
     named = _with_names(with_figures(pieces(text), names), text, names)
     return nested(_with_verbs(_with_stops(_classed(named), text), text, names))
 
@@ -62,11 +63,8 @@ def _possible_ends(stream: list[Token], start: int, text: str, names: Names) -> 
 
 
 def _is_name(stream: list[Token], start: int, end: int, text: str, names: Names) -> bool:
-    if (
-        end - start < 2
-        or all(map(_is_plain, stream[start:end]))
-        or CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND)
-    ):
+    opens_with_link = CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND)
+    if end - start < 2 or opens_with_link or all(map(_is_plain, stream[start:end])):
         return False
     name = text[stream[start].start : stream[end - 1].end]
     if name.count("(") != name.count(")") or not names.knows(name):

@@ -29,14 +29,17 @@ class Match(NamedTuple):
 
     @property
     def base(self) -> str:
+        """The name of the listed thing that it is like, or else its own."""
         return self.thing.like or self.thing.item
 
     @property
     def is_coin(self) -> bool:
+        """One of the game's coins itself, and not a thing that is like one."""
         return self.exact and COIN in self.item.tags
 
     @property
     def is_magic(self) -> bool:
+        """Tagged so, by the catalogue or by a quality in its name."""
         return MAGIC in self.item.tags
 
 
@@ -74,9 +77,8 @@ class Names:
     @property
     def has_ratings(self) -> bool:
         """Whether weights are the game's own small numbers, and not pounds or coins."""
-        return (
-            self.rules.file.load.unit not in english.WEIGHT_UNITS.values() and "coin" not in self.rules.units
-        )
+        is_real = self.rules.file.load.unit in english.WEIGHT_UNITS.values()
+        return not (is_real or "coin" in self.rules.units)
 
     @property
     def has_bare_weights(self) -> bool:
@@ -84,6 +86,7 @@ class Names:
         return self.has_ratings and not self.rules.file.load.units
 
     def knows(self, name: str) -> bool:
+        """Whether the catalogue or the party has a thing of just this name."""
         return bool(self.rules.find(name)) or self.holds(name)
 
     def holds(self, name: str, as_written: bool = False) -> bool:
@@ -94,9 +97,9 @@ class Names:
     def owner_of(self, words: str) -> str:
         """Whom `Ann's` or `party's` names, if that is a person in the party or the party itself."""
         name = re.sub(r"['’]s?$", "", words).casefold()
-        known = (
-            [PARTY, *owners.people(self.rules, self.party)] if self.party and name != words.casefold() else []
-        )
+        if not self.party or name == words.casefold():
+            return ""
+        known = [PARTY, *owners.people(self.rules, self.party)]
         return next((each for each in known if each.casefold() == name), "")
 
     def is_holder(self, name: str) -> bool:
@@ -104,6 +107,7 @@ class Names:
         return fold(name) in self._holders and not self.knows(name)
 
     def is_quality(self, words: str, in_brackets: bool = True) -> bool:
+        """Whether the game has such a quality: `+1`, `silvered`. Some count only `in_brackets`."""
         name = self._qualities.get(fold(words))
         return bool(name and (in_brackets or not self.rules.file.qualities[name].bracketed))
 

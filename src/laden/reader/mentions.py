@@ -18,6 +18,8 @@ REMEMBERED = 12
 
 
 class Mentions:
+    """`finds` are all of them in the text's order, and `recent` those that a pronoun may mean."""
+
     def __init__(self, names: Names) -> None:
         self.names, self.rules = names, names.rules
         self.finds: list[Find] = []
@@ -37,6 +39,7 @@ class Mentions:
         self._placed.update(map(id, tokens))
 
     def is_placed(self, money: Token) -> bool:
+        """Whether this sum needs no question."""
         return id(money) in self._placed
 
     def drop(self, *finds: Find) -> None:
@@ -88,6 +91,7 @@ class Mentions:
     # What words refer to
 
     def rename(self, find: Find, name: str) -> None:
+        """Gives a find another name, and looks that up afresh."""
         find.name, find.match = name, self.names.match(name)
 
     def identify(self, find: Find, true: Find) -> None:
@@ -103,6 +107,7 @@ class Mentions:
         return next(iter(fitting or ([] if many else things)), None)
 
     def latest_plural(self) -> Find | None:
+        """The last thing named lately that there are several of."""
         return next((each for each in reversed(self.recent) if each.is_many), None)
 
     def antecedents(self, find: Find) -> list[Find]:
@@ -143,16 +148,12 @@ class Mentions:
             whole = next(iter(self.antecedents(find)), None)
         else:
             is_subject = find.group.role is Role.SUBJECT and find.group.clause.is_prose
-            whole = (
-                self.latest_plural()
-                if host or phrase.partitive or phrase.words or phrase.before or is_subject
-                else None
-            )
+            is_part = host or phrase.partitive or phrase.words or phrase.before or is_subject
+            whole = self.latest_plural() if is_part else None
         if whole:
             names_a_kind = bool(phrase.words) and phrase.words[0].kind is Kind.OF
-            self.rename(
-                find, f"{singular(whole.name.split(' of ')[0])} {find.name}" if names_a_kind else whole.name
-            )
+            noun = singular(whole.name.partition(" of ")[0])
+            self.rename(find, f"{noun} {find.name}" if names_a_kind else whole.name)
             find.count = find.count or Token(Kind.NUMBER, "one", find.start, find.end, 1)
             is_another_kind = names_a_kind and " of " in whole.name and not host
             find.part_of, phrase.partitive = None if is_another_kind else whole, True
@@ -161,23 +162,13 @@ class Mentions:
 def _can_be_it(find: Find) -> bool:
     only_holds = find.group.role is Role.SUBJECT and find.group.clause.verb is Kind.HAS
     is_object = find.is_many and find.group.role is Role.OBJECT
-    is_named = (
-        find.is_counted
-        or is_object
-        or find.match
-        or (find.is_definite and find.group.role is not Role.CONTENTS)
-    )
+    is_named = find.is_counted or is_object or find.match
+    is_named = is_named or (find.is_definite and find.group.role is not Role.CONTENTS)
     return bool(is_named) and not (find.dropped or find.is_scenery or find.phrase.money or only_holds)
 
 
 def _is_a(find: Find, noun: str) -> bool:
     """A ruby is a gem and a stone; a mace is a weapon."""
     assert find.match
-    sort = (
-        "gem"
-        if noun in nouns.STONES
-        else nouns.SORT_OF.get(noun, "")
-        if noun in ("jewel", "gemstone")
-        else noun
-    )
+    sort = "gem" if noun in nouns.STONES or noun in ("jewel", "gemstone") else noun
     return fold(sort) in map(fold, (find.match.base, *find.match.item.tags)) and noun not in nouns.HEAPS

@@ -7,13 +7,7 @@ from laden.model.amounts import Amount, amount
 from laden.reader.english import MULTIPLES, NUMBERS, Kind
 from laden.reader.tokens import Token, at
 
-_HALF_DOZENS = (
-    ["half", "a", "dozen"],
-    ["a", "half", "dozen"],
-    ["half", "dozen"],
-    ["a", "half-dozen"],
-    ["half-dozen"],
-)
+_HALF_DOZENS = ("half a dozen", "a half dozen", "half dozen", "a half-dozen", "half-dozen")
 
 
 class Numeral(NamedTuple):
@@ -40,6 +34,7 @@ def numeral(pieces: list[Token], start: int, follows_name: bool) -> Numeral | No
 
 
 def digits(word: str) -> Amount | None:
+    """The number that these digits make; None if they make none, or one past the limits."""
     try:
         word = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", word)  # a decimal comma
         return amount(re.sub(r"['\u202f\u2009]", ",", word))
@@ -64,8 +59,9 @@ def _in_digits(pieces: list[Token], start: int) -> Numeral:
 
 def _in_words(pieces: list[Token], start: int) -> Numeral | None:
     ahead = [piece.word for piece in pieces[start : start + 3]]
-    if half_dozen := next((words for words in _HALF_DOZENS if ahead[: len(words)] == words), None):
-        return Numeral(6, start + len(half_dozen))
+    for size in (1, 2, 3):
+        if " ".join(ahead[:size]) in _HALF_DOZENS:
+            return Numeral(6, start + size)
     first = end = start + (ahead[:1] == ["a"] and at(pieces, start + 1).word in MULTIPLES)
     thousands = part = 0
     while True:

@@ -30,6 +30,7 @@ class Figure(Struct, gc=False):
 
     @property
     def words(self) -> str:
+        """The figure's tokens, in lower case."""
         return " ".join(token.word for token in self.tokens)
 
 
@@ -60,18 +61,22 @@ class Phrase(Struct, eq=False, gc=False):
 
     @property
     def name(self) -> str:
+        """Its words, in lower case."""
         return " ".join(token.word for token in self.words)
 
     @property
     def kinds(self) -> list[Kind]:
+        """The kind of each of its links."""
         return [link.kind for link in self.links]
 
     @property
     def has_substance(self) -> bool:
+        """It has a name, a count or a figure, and not only small words."""
         return bool(self.words or self.money or self.count or self.measure or self.before)
 
     @property
     def is_pronoun(self) -> bool:
+        """`it`, `they` and the like."""
         return self.det in (Kind.IT, Kind.THEY)
 
     @property

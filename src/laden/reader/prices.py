@@ -46,11 +46,8 @@ def attach(
     if target is None and figure.spread == "all" and not kinds:
         return None  # a line that adds up the others, if it does
     if target is None or not (target.meant.name or target.phrase.money):
-        target = (
-            (figure.spread == "each" and mentions.latest_plural())
-            or mentions.latest(True)
-            or mentions.latest(False)
-        )
+        several = mentions.latest_plural() if figure.spread == "each" else None
+        target = several or mentions.latest(many=True) or mentions.latest(many=False)
     if target is None:
         return None
     if target.phrase.each:
@@ -151,6 +148,7 @@ def in_turn(found: list[Phrase], mentions: Mentions) -> list[Phrase]:
 
 
 def give_in_turn(mentions: Mentions, finds: list[Find], run: list[Phrase], phrase: Phrase) -> Find | None:
+    """Gives one price of a run to the thing in that place in a list as long, and returns that."""
     fitting = [find.group.members for find in finds[-REMEMBERED:] if len(find.group.members) == len(run)]
     if not (fitting and phrase.figure):
         return None
@@ -166,6 +164,7 @@ def adds_up(worth: Amount | None, finds: Sequence[Find], rules: Rules) -> bool:
 
 
 def stated_worth(find: Find, rules: Rules) -> Amount:
+    """What all of a find comes to by the text's own figures; 0 if it gives none."""
     if money := find.phrase.money:
         bearer = find.group.owner
         times = bearer.meant.number if bearer and (find.group.each or find.phrase.spread == "each") else 1

@@ -64,9 +64,8 @@ def _ask_about_spare(mentions: Mentions, doubts: Doubts, find: Find, spare: Figu
     if not choices:
         mentions.unused.append(spare.words)
         return
-    question = (
-        f"In {quoted(find.text)}, is {shown(spare.amount)} a {', a '.join(choices)}, or a number to skip?"
-    )
+    options = "".join(f"a {each}, " for each in choices)
+    question = f"In {quoted(find.text)}, is {shown(spare.amount)} {options}or a number to skip?"
     choice = doubts.choose(find.text, question, *choices, SKIP)
     if choice in choices:
         spare.kind = "weight" if choice == "weight" else "value"

@@ -170,11 +170,8 @@ class _Sentence:
         if not self.main or find.phrase.money:
             return bool(self.main)
         is_thing = find.is_counted and bool(find.match) and not find.is_scenery
-        return (
-            is_thing
-            and (self.main.is_container or self.main.is_hoard)
-            and find.phrase.kinds.count(Kind.WITH) == 1
-        )
+        can_hold = self.main.is_container or self.main.is_hoard
+        return is_thing and can_hold and find.phrase.kinds.count(Kind.WITH) == 1
 
     def next_in_list(self, find: Find, kinds: list[Kind], following: Phrase) -> Group:
         group, clause = self.group, self.group.clause
@@ -197,9 +194,8 @@ class _Sentence:
             return bool(group.members[-1].phrase.money)
         if english.CLASSES.get(group.link) is Kind.SHOWING and not has_comma and not find.match:
             return True  # `depicting a knight and a dragon`
-        stands_alone = (
-            find.is_counted or phrase.det is Kind.SOME or (find.match and (has_comma or find.match.exact))
-        )
+        is_known = find.is_listed or (find.match and has_comma)
+        stands_alone = find.is_counted or phrase.det is Kind.SOME or is_known
         return not stands_alone and (not has_comma or self.only_describes(find))
 
     def only_describes(self, find: Find) -> bool:
@@ -297,11 +293,8 @@ def _leads_to_verb(following: Phrase) -> bool:
 
 
 def _is_adjective(word: Token) -> bool:
-    return (
-        word.word in nouns.ADJECTIVES
-        or word.word.endswith(("ed", "ly", "ting"))
-        or word.kind not in (Kind.WORD, Kind.NAME)
-    )
+    is_small_word = word.kind not in (Kind.WORD, Kind.NAME)
+    return is_small_word or word.word in nouns.ADJECTIVES or word.word.endswith(("ed", "ly", "ting"))
 
 
 def _ends_contents(group: Group, find: Find) -> bool:

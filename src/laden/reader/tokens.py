@@ -43,6 +43,7 @@ class Token(Struct, gc=False):
 
     @property
     def is_unsure(self) -> bool:
+        """Dice, or a number that could be read in two ways."""
         return self.amount is None or self.doubt in ("point", "sign")
 
 
@@ -51,6 +52,7 @@ NOTHING = Token(Kind.NONE, "", 0, 0)
 
 
 def at(stream: list[Token], index: int) -> Token:
+    """The token at an index; past either end, `NOTHING`."""
     return stream[index] if 0 <= index < len(stream) else NOTHING
 
 

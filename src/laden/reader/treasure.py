@@ -59,9 +59,8 @@ def _is_total(mentions: Mentions, find: Find, taken: list[Find]) -> bool:
 def _prices_the_line(mentions: Mentions, find: Find) -> bool:
     """`Silver armlet, 135 gp.` is one thing, where that is a whole sentence or a line of a list."""
     group, money, first = find.group, find.phrase.money, find.group.members[0]
-    is_whole = (
-        group.role is Role.SUBJECT and not group.clause.verb and (group.clause.is_prose or find.passage.depth)
-    )
+    is_whole = group.role is Role.SUBJECT and not group.clause.verb
+    is_whole = is_whole and bool(group.clause.is_prose or find.passage.depth)
     if not (money and is_whole and len(group.members) == 2 and find.phrase.kinds == [Kind.COMMA]):
         return False
     if not (first.taken and first.phrase.is_bare) or first.has_figure or first.is_container:
@@ -170,11 +169,8 @@ def _is_had_thing(find: Find) -> bool:
     if find.is_definite:
         is_own = bool(find.match) and find.text.casefold().startswith(("his ", "her ", "their "))
         return is_in_haul and (is_own or (group.has_treasure and find is not group.members[0]))
-    if (
-        find.match
-        or Mark.CITED in find.marks
-        or (is_in_haul and (find.is_counted or find.is_many or " " in find.name))
-    ):
+    is_a_name = find.is_counted or find.is_many or " " in find.name
+    if find.match or Mark.CITED in find.marks or (is_in_haul and is_a_name):
         return True
     only_holds = Mark.HOLDS_TREASURE in find.marks and not group.has_listed
     is_there = group.link not in english.VAGUE_VERBS and group.link in english.CLASSES
