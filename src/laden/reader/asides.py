@@ -28,9 +28,9 @@ def settle_aside(mentions: Mentions, aside: Aside) -> None:
     elif headings.heads_no_things(mentions, aside):
         mentions.drop(host, *aside.inner)
     elif _lists_titles(mentions, aside):
-        for find in aside.main:
+        for find in _titles(aside):
             mentions.rename(find, f"{singular(host.name)} of {find.name}")
-            find.part_of, find.inside = host, host.inside
+            find.part_of, find.inside, find.detail = host, host.inside, ""
         host.dropped = not host.count
     elif headings.is_itemised(mentions, aside):
         mentions.drop(host)
@@ -100,9 +100,14 @@ def _is_weight(find: Find, rules: Rules) -> bool:
     return bool(find.phrase.money and not find.phrase.money.unit and "coin" in rules.units)
 
 
+def _titles(aside: Aside) -> list[Find]:
+    """`light` is a spell here, and no description of the one before it."""
+    return [find for find in aside.inner if not find.dropped and (find.is_main or find.group.link == ",")]
+
+
 def _lists_titles(mentions: Mentions, aside: Aside) -> bool:
     """`Scrolls: fireball, light` and `2 potions (healing, flying)`; but not `Potions: elixir, rope`."""
-    host, main = aside.host, aside.main
+    host, main = aside.host, _titles(aside)
     if host.head not in ("scroll", "potion", "wand") or not host.is_many or " of " in host.name:
         return False
     are_titles = all(find.name[:1].isalpha() and not (find.phrase.det or find.is_magic) for find in main)

@@ -102,7 +102,7 @@ def _note(mentions: Mentions, aside: Aside, finds: list[Find]) -> None:
     kept = [find for find in finds if not _has_numbers(find)]
     for find in finds:
         find.marks.add(Mark.NOTED)
-    if finds and not aside.is_label:
+    if not aside.is_label:
         mentions.unused += [find.text for find in finds if find.count]
         _drop_nested_words(mentions, aside)
     if token.inside and token.inside[0].word == "see":
@@ -119,7 +119,7 @@ def _drop_nested_words(mentions: Mentions, aside: Aside) -> None:
     for find in mentions.finds[-REMEMBERED:]:
         is_within = find.passage is aside.host.passage and find.start > aside.token.start
         if is_within and find not in aside.inner:
-            find.dropped |= not (find.has_figure or find.is_counted or find.is_magic)
+            find.dropped |= not (find.has_figure or find.is_counted or find.match)
 
 
 def _has_numbers(find: Find) -> bool:

@@ -167,8 +167,9 @@ COIN_SYMBOLS = words("cp sp ep gp pp")
 """These are money even in a game that has other coins."""
 COIN_NICKNAMES = words("crowns marks dragons sovereigns ducats florins pennies shillings nobles crescents")
 
-NUMBERED = words("""dc ac hp cr level lvl ilvl ilv rank page p pg pp dmg phb area areas room rooms appendix
-    type tier no # session chapter table size grade str dex con int wis cha""")
+SCORES = words("dc ac hp cr str dex con int wis cha")
+NUMBERED = SCORES | words("""level lvl ilvl ilv rank page p pg pp dmg phb area areas room rooms appendix
+    type tier no # session chapter table size grade""")  # fmt: skip
 """A number after one of these is a label, not a count."""
 GONE = words("sold spent used consumed lost returned destroyed gone eaten drunk given traded discarded")
 IN_USE = words("worn equipped wielded")

@@ -259,7 +259,7 @@ class Find(Struct, eq=False):
     def is_rule(self) -> bool:
         """`200 XP`, `p. 133`, `a DC 15 check using thieves' tools`."""
         is_numbered = any(word.word in english.NUMBERED for word in self.phrase.words[:-1])
-        return (is_numbered or self.head in nouns.RULES) and not self.is_magic
+        return (is_numbered or self.head in nouns.RULES or self.head in english.SCORES) and not self.is_magic
 
     @property
     def is_stuff(self) -> bool:

@@ -107,6 +107,8 @@ def _unwrapped(lines: list[str]) -> Iterator[tuple[int, str]]:
 def _stops_in_mid_phrase(line: str, following: str) -> bool:
     """`a potion of` does; `a bag of holding` does not."""
     before, last = ["", "", *line.casefold().split()][-2:]
+    if line[:1].isdigit() and before.endswith(",") and last.isdigit():  # `2 whips, 3`
+        return True
     is_tail = CLASSES.get(following.partition(" ")[0]) in (Kind.OF, Kind.WORTH, Kind.EACH)
     return is_tail or (CLASSES.get(last) in _LEADS_ON and (before != "of" or CLASSES[last] in _ARTICLES))
 

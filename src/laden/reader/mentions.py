@@ -162,8 +162,8 @@ class Mentions:
 def _can_be_it(find: Find) -> bool:
     only_holds = find.group.role is Role.SUBJECT and find.group.clause.verb is Kind.HAS
     is_object = find.is_many and find.group.role is Role.OBJECT
-    is_named = find.is_counted or is_object or find.match
-    is_named = is_named or (find.is_definite and find.group.role is not Role.CONTENTS)
+    is_the_one = find.is_definite and find.group.role is not Role.CONTENTS
+    is_named = find.is_counted or is_object or find.match or is_the_one
     return bool(is_named) and not (find.dropped or find.is_scenery or find.phrase.money or only_holds)
 
 

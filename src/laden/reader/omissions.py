@@ -32,7 +32,8 @@ _LONGEST_SKIP = 400
 def ask_about_things(mentions: Mentions, doubts: Doubts, typed: bool) -> None:
     """Takes each one that the answers say is a thing."""
     heads = {find.head for find in mentions.finds if find.taken}
-    doubtful = [find for find in mentions.finds if _is_unexplained(find) and _could_be(find, heads, typed)]
+    unexplained = filter(_is_unexplained, mentions.finds)
+    doubtful = [find for find in unexplained if _could_be(find, heads, typed)]
     for find in dict.fromkeys([*doubtful, *_idle_lines(mentions.finds)]):
         about = find.text[:_LONGEST_QUOTE].strip()
         question = f"Is {quoted(about)} a thing that is there, or words to skip?"
@@ -43,7 +44,7 @@ def ask_about_things(mentions: Mentions, doubts: Doubts, typed: bool) -> None:
 def _is_unexplained(find: Find) -> bool:
     if find.taken or find.refers_to or find.part_of or not find.name or find.phrase.det is Kind.NO:
         return False
-    return not (find.is_hoard or find.is_rule or find.marks & {Mark.EXPLAINED, Mark.DESCRIPTION})
+    return find.marks.isdisjoint((Mark.EXPLAINED, Mark.DESCRIPTION))
 
 
 def _could_be(find: Find, heads: set[str], typed: bool) -> bool:
@@ -52,6 +53,8 @@ def _could_be(find: Find, heads: set[str], typed: bool) -> bool:
     has_count = _has_count(find)
     if Mark.DOUBTFUL in find.marks:
         return True
+    if find.is_hoard or find.is_rule:
+        return False
     if find.dropped:
         return has_count and Mark.NOTED in find.marks
     if find.holds_something or group.link in english.NOT_THERE:
@@ -107,10 +110,17 @@ def _idle_lines(finds: list[Find]) -> Iterator[Find]:
         is_in_list = (passage.depth or first.group.is_list) and any(gave[max(0, index - 2) : index + 3])
         if gave[index] or is_title or not is_in_list or any(find.phrase.money for find in line):
             continue
-        if first.is_never_a_thing and line[-1].is_rule:  # `Ogre: 120 XP`
-            continue
-        if _is_unexplained(first) and first.group.role is Role.SUBJECT and not first.only_qualifies:
+        if _is_unexplained(first) and first.group.role is Role.SUBJECT and not _is_remark(line):
             yield first
+
+
+def _is_remark(line: list[Find]) -> bool:
+    """`Bloodstained`, `Loot`, `200 XP`, `Ogre: 120 XP`; but `- Blood money` may be a thing."""
+    first = line[0]
+    is_a_name = " " in first.name and first.passage.depth and first.group.is_list and not first.dropped
+    if first.is_hoard or first.is_rule:
+        return not is_a_name or first.head in nouns.HEAPS or any(map(str.isdigit, first.text))
+    return first.only_qualifies or (first.is_never_a_thing and line[-1].is_rule)
 
 
 # Money

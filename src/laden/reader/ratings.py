@@ -4,6 +4,8 @@ After a name with no other count it is the count, except that in a game whose we
 it could be the weight of one thing. After a name that has a count, it is asked about.
 """
 
+from itertools import pairwise
+
 from laden.model.amounts import shown
 from laden.model.errors import quoted
 from laden.reader.doubts import SKIP, Doubts
@@ -25,6 +27,9 @@ def settle_bare_numbers(mentions: Mentions, doubts: Doubts) -> None:
             if not (_is_books(find) or doubts.answer("weight", find.name)):
                 mentions.give(find, Figure("weight", find.number, [], "each"))
             find.count = None
+    for find, after in pairwise(mentions.finds):
+        if find.taken and find.name and after.count and _is_stray(after) and after.group is find.group:
+            find.spare, find.end = Figure("weight", after.number, [after.count]), after.end
     for find in taken:
         if find.spare:
             _ask_about_spare(mentions, doubts, find, find.spare)
@@ -37,6 +42,12 @@ def _could_be_rating(find: Find, names: Names) -> bool:
         return False
     is_one = not is_plural(find.name) or find.number == 0
     return find.count_is_last and is_one and not find.is_coin
+
+
+def _is_stray(find: Find) -> bool:
+    """The 50 of `3 gems, 50`."""
+    is_alone = not (find.name or find.has_figure or find.measure or find.dropped)
+    return is_alone and find.group.is_list and bool(find.count and not find.count.is_unsure)
 
 
 def _is_books(find: Find) -> bool:

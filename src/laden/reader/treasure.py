@@ -127,7 +127,7 @@ def _is_thing(find: Find, typed: bool) -> bool:
         return _is_mentioned_thing(find)
     if typed and (not clause.verb or (find.match and find.count)):
         return not (find.is_hoard and (Mark.HOLDS in find.marks or find.name.casefold() == "items"))
-    if _is_only_scenery(find) or find.is_hoard or clause.paying or Mark.DESCRIPTION in find.marks:
+    if _is_only_scenery(find) or _is_only_hoard(find) or clause.paying or Mark.DESCRIPTION in find.marks:
         return False
     if group.role is not Role.SUBJECT:
         return _is_had_thing(find)
@@ -138,6 +138,11 @@ def _is_thing(find: Find, typed: bool) -> bool:
         return _is_listed_thing(find)
     lies_there = clause.verb is Kind.IS and find.is_counted and not find.is_definite
     return lies_there and (bool(find.match) or (group.has_treasure and len(group.members) > 1))
+
+
+def _is_only_hoard(find: Find) -> bool:
+    """`weapons` and `2 piles of loot` are no things. `2 weapons` are."""
+    return find.is_hoard and (not find.count or find.head in nouns.HEAPS or find.holds_something)
 
 
 def _is_only_scenery(find: Find) -> bool:
@@ -161,6 +166,8 @@ def _is_had_thing(find: Find) -> bool:
     is_in_haul = len(group.members) > 1 and (group.has_treasure or group.has_listed)
     if group.link in english.NOT_THERE:
         return False
+    if group.is_list and not group.link and not find.is_rule:
+        return True  # `pack (rope, 3 torches)`
     if find.is_proper and group.verb is not Kind.DOES and (find.match or find.is_counted):
         return True
     says_what_it_is = group.verb is Kind.IS and subject and not _is_a_place(subject)
