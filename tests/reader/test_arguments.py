@@ -47,6 +47,13 @@ def test_new_things(has, words, gear):
     assert has(f"add ground {words}") == gear
 
 
+def test_common_gear_is_told_apart_in_a_game_that_lists_little(laden):
+    laden("new nephilim")
+    laden("add ground bow 2 daggers rope lantern sword --weight 1")
+    gear = {entry.item: entry.qty for entry in Table.open().party.ground.gear}
+    assert gear == {"bow": 1, "dagger": 2, "rope": 1, "lantern": 1, "basic sword": 1}
+
+
 def test_a_known_word_before_an_unknown_one_is_asked_about(has, laden):
     assert "one thing, or two?" in laden("add ground dagger idol --weight 2", exits=2)
     assert has("add ground dagger idol --weight 2 --answer 'choice.dagger idol=two'") == {

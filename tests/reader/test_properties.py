@@ -3,7 +3,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
-from reading import spelled, table
+from reading import table
 
 from laden import BadInput, LadenError, Source, Table, Thing, shipped_games
 from laden.model.party import walk
@@ -92,8 +92,9 @@ def test_a_counted_line_among_any_lines_is_taken_or_asked_about(before, after, l
     text = "\n\n".join([" ".join(before), f"- {line}", " ".join(after)])
     with suppress(BadInput):
         reading = table("dnd5e").read(text, weight=1)
-        found = spelled(table("dnd5e").rules, reading.things)
-        assert line[:-1] in found or any("37" in query.text for query in reading.queries)
+        gear = read_gear(table("dnd5e").rules, reading.things, "")
+        count = sum(entry.qty for _, entry in walk(gear) if line[3:-1] in entry.item)
+        assert count >= 37 or any("37" in query.text for query in reading.queries)
 
 
 @given(st.text(max_size=60) | soup.map(" ".join), st.sampled_from(shipped_games()))

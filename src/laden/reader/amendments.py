@@ -39,6 +39,8 @@ def amend(mentions: Mentions, aside: Aside, find: Find) -> bool:
 
 def _is_unit(find: Find, host: Find) -> bool:
     """`oil (3 flasks)` and `silk (2 bolts)`, but not `purse (3 vials)`."""
+    if find.group.role is Role.CONTENTS and not find.count:
+        return False  # `(holding a pot)`
     is_cloth = host.head in nouns.STUFFS and singular(find.name.casefold()) == "bolt"
     return is_cloth or (find.is_piece and not (host.is_container and find.match))
 

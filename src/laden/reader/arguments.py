@@ -22,22 +22,24 @@ def new_things(words: Sequence[str], names: Names, answers: Mapping[str, str]) -
     """
     doubts = Doubts(answers)
 
+    def is_known(name: str) -> bool:
+        return names.knows(name) or (names.has_bare_weights and singular(name.casefold()) in nouns.GEAR)
+
     def ends(name: str, following: Sequence[str]) -> bool:
-        known = _name(following[: _known(following, names.knows)])
-        facts = names.rules.facts(Thing(names.rules.find(known) or known)) if known else None
-        is_goods = facts and TREASURE not in facts.tags
+        known, noun = _name(following[: _known(following, is_known)]), singular(name.casefold())
         if name.casefold() in nouns.ADJECTIVES or names.is_quality(name):
             return False
-        noun = singular(name.casefold())
         if is_plural(name) and noun in nouns.TAKE_OF and (not known or names.knows(f"{noun} of {known}")):
             return False  # `2 vials unholy water`
-        is_vessel = is_plural(name) and noun in nouns.SMALL_VESSELS
-        if not is_vessel and (is_goods or (known and names.rules.find(name) not in names.rules.coins)):
-            return True
+        if names.rules.find(name) in names.rules.coins:
+            thing = Thing(names.rules.find(known) or known)
+            is_two = bool(known) and TREASURE not in names.rules.facts(thing).tags
+        else:
+            is_two = noun not in nouns.SMALL_VESSELS if is_plural(name) else bool(known)
         both = f"{name} {known or following[0]}"  # `dagger idol`, `500 gp ruby`
-        return doubts.choose(both, f"Is {quoted(both)} one thing, or two?", "one", "two") == "two"
+        return is_two or doubts.choose(both, f"Is {quoted(both)} one thing, or two?", "one", "two") == "two"
 
-    texts = list(_apart(words, names.knows, ends))
+    texts = list(_apart(words, is_known, ends))
     doubts.reading().settled()
     return texts
 

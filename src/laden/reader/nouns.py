@@ -95,6 +95,9 @@ CONTAINERS = words(
 )
 HOLDERS = CONTAINERS | words("backpack quiver coffer strongbox saddlebag rucksack")
 """These hold things, even in a game that does not list them."""
+GEAR = HOLDERS | words("""arrow axe bedroll blanket bow candle club crossbow crowbar dagger helmet javelin
+    knife lantern mace ration rope shield sling spear staff tent tinderbox torch waterskin""")  # fmt: skip
+"""Each of these is a whole name, even in a game that lists few things."""
 PURSES = words("pouch purse sack bag")
 TITLED = words("scroll potion wand ring book map key elixir")
 """The words in brackets after one of these are part of its name."""

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from laden.model.errors import quoted
-from laden.reader import english, prices
+from laden.reader import english, nouns, prices
 from laden.reader.doubts import SKIP, Doubts
 from laden.reader.english import Kind
 from laden.reader.finds import Find, Mark, Role

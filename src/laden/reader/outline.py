@@ -91,7 +91,7 @@ def _nest(mentions: Mentions, parent: Find, children: list[Find]) -> None:
         for child in children:
             if parent.is_many and parent.count and child.figures:
                 child.part_of = parent
-            elif not (child.is_counted and child.match):
+            elif not (child.is_listed or (child.is_counted and child.match)):
                 child.marks.add(Mark.DESCRIPTION)
 
 
