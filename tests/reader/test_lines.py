@@ -54,6 +54,8 @@ def thing(entry):
         ("gold bar 5 lb 250 gp", "gold bar=250"),
         ("20 lb of gold coins", "1000 gp"),
         ("10 lb of rations", "5 ration"),
+        ("2 pounds of silver (2 lb in all)", "2 pound of silver"),
+        ("pouch (belt)", "pouch[belt]"),
         ("a week of rations", "7 ration"),
         ("a score of arrows", "20 arrow"),
         ("shortbow (20 arrows)", "shortbow; 20 arrow"),

@@ -69,6 +69,8 @@ def _rename(mentions: Mentions, aside: Aside, find: Find) -> bool:
     host, word, names = aside.host, find.name.casefold(), mentions.names
     if not word or find.count or find.group.role is not Role.SUBJECT:
         return False
+    if host.is_container and host.is_listed and find.is_listed:
+        return False  # `pouch (belt)` is how a pouch with a belt in it is printed
     adjectives = host.name.rpartition(" ")[0] if host.head in nouns.GENERIC else host.name
     qualified = names.match(f"{adjectives} {find.name}")
     if find.match and qualified and qualified.qualities and names.is_quality(adjectives):

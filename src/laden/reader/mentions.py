@@ -85,6 +85,7 @@ class Mentions:
                 return False
             spread = earlier.spread if low.amount == high.amount else "each"
             figure = Figure(low.kind, low.amount, low.tokens + high.tokens, spread)
+            find.phrase.before = [figure if each is earlier else each for each in find.phrase.before]
         find.figures[figure.kind] = figure
         return True
 
