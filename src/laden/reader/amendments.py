@@ -17,6 +17,8 @@ def amend(mentions: Mentions, aside: Aside, find: Find) -> bool:
         host.count = find.count  # `gems (x4, worth 40 gp in all)`
         mentions.hand_over(find, host)
         return True
+    if find.group.role is Role.CONTENTS and phrase.words and not find.group.owner:
+        return False  # `(holding 2 flasks)`
     if find.has_figure:
         return find.is_piece and "value" not in find.figures  # `ink (1 ounce bottle)`
     if find.group.role is Role.CONTENTS and not phrase.words and find.group.owner:  # `bag of 20`
@@ -39,8 +41,6 @@ def amend(mentions: Mentions, aside: Aside, find: Find) -> bool:
 
 def _is_unit(find: Find, host: Find) -> bool:
     """`oil (3 flasks)` and `silk (2 bolts)`, but not `purse (3 vials)`."""
-    if find.group.role is Role.CONTENTS and not find.count:
-        return False  # `(holding a pot)`
     is_cloth = host.head in nouns.STUFFS and singular(find.name.casefold()) == "bolt"
     return is_cloth or (find.is_piece and not (host.is_container and find.match))
 

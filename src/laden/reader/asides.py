@@ -140,7 +140,7 @@ def _is_contents(mentions: Mentions, aside: Aside) -> bool:
 
 def _is_content(find: Find, lists_little: bool) -> bool:
     """Where a game `lists_little`, a thing need not be known to be one."""
-    if not find.name or find.is_never_a_thing or find.only_qualifies:
+    if not find.name or find.is_never_a_thing or (find.only_qualifies and not find.figures):
         return False
     is_known = find.measure or find.is_magic or find.is_listed
     is_counted = find.is_counted and (find.match or find.figures or (find.is_many and not find.is_piece))

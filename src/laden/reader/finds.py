@@ -258,8 +258,9 @@ class Find(Struct, eq=False):
     @property
     def is_rule(self) -> bool:
         """`200 XP`, `p. 133`, `a DC 15 check using thieves' tools`."""
+        is_known = self.is_magic or self.is_listed
         is_numbered = any(word.word in english.NUMBERED for word in self.phrase.words[:-1])
-        return (is_numbered or self.head in nouns.RULES or self.head in english.SCORES) and not self.is_magic
+        return (is_numbered or self.head in nouns.RULES or self.head in english.SCORES) and not is_known
 
     @property
     def is_stuff(self) -> bool:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from laden.reader import english
+from laden.reader import english, nouns
 from laden.reader.english import CLASSES, VERBS, Kind
 from laden.reader.figures import with_figures
 from laden.reader.likeness import Names
@@ -63,13 +63,17 @@ def _possible_ends(stream: list[Token], start: int, text: str, names: Names) -> 
 
 
 def _is_name(stream: list[Token], start: int, end: int, text: str, names: Names) -> bool:
-    opens_with_link = CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND)
+    opens_with_link = CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND, Kind.HOLDING)
     if end - start < 2 or opens_with_link or all(map(_is_plain, stream[start:end])):
         return False
     name = text[stream[start].start : stream[end - 1].end]
     if name.count("(") != name.count(")") or not names.knows(name):
         return False
-    # Word order does not count in a name, so take care that the list `oil, flask` is not one.
+    # Word order does not count in a name, so take care that `oil, flask` and `pouch (belt)` are not one.
+    outer, bracket, inner = name.removesuffix(")").partition(" (")
+    container = names.match(outer) if bracket and names.knows(outer) and names.knows(inner) else None
+    if container and container.item.is_container:
+        return names.holds(name, as_written=True)
     before, comma, after = name.partition(", ")
     runs_on = _is_plain(at(stream, start - 1)) or _is_plain(at(stream, end))
     is_list = comma and (runs_on or (names.knows(before) and names.knows(after)))
@@ -163,8 +167,8 @@ def _is_in_name(token: Token, before: Token, after: Token, names: Names) -> bool
     """`hide armour`, `scroll of hold person`, `a fully charged wand`; but `one holds`, `this is`."""
     if " " in token.word:
         return False
-    if before.kind is Kind.WORD and after.word[:1] == "+" and fold(token.word) in names.stems:
-        return True
+    if before.kind is Kind.WORD and after.word[:1] == "+" and token.word in nouns.STUFFS:
+        return True  # `ogre hide +1`
     if before.kind in _OPENS_NAME:
         is_pronoun = before.kind is Kind.NUMBER or before.word in english.PRONOUNS_TOO
         return not is_pronoun or token.word == "hide"
