@@ -110,6 +110,7 @@ def test_a_line(line, things):
         ),
         ("dnd5e", "6 x honey (4 sp, 4 lb)", 24),
         ("dnd5e", "30 ft of rope", 6),
+        ("dnd5e", "15 crossbow bolts (1.13 lb in all)", Fraction(15 * 3, 40)),
         ("dnd5e", "3 moonstones (weight 0)", 0),
         ("dnd5e", "an idol weighing 2 kg", 5),
         ("dnd5e", "10 lb of iron", 10),
@@ -123,6 +124,10 @@ def test_a_line(line, things):
 )
 def test_what_a_line_weighs(game, line, load):
     assert added(line, game).places[0].amount == load
+
+
+def test_a_word_in_brackets_is_not_the_verb_of_one_before_them():
+    assert typed("saddlebags (glow rod)", "pathfinder-2e") == "saddlebags[glow rod]"
 
 
 def test_the_books_bundle_is_its_units():

@@ -16,6 +16,8 @@ from laden.reader.likeness import Names
 from laden.reader.phrases import Figure
 from laden.rules.names import PAIRS, fold, is_plural, plural
 
+_ROUNDING = Fraction(1, 200)
+"""A weight this near to the book's is the book's, printed to two places."""
 _LOOSE_PIECES = 10
 """Fewer than this many of something that is sold by the bag are bags."""
 
@@ -109,7 +111,15 @@ def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:
         elif not (find.phrase.times or usual == figure.amount):
             question = f"In {quoted(find.text)}, is {figure.words} for each of them, or for all?"
             spread = doubts.choose(f"{find.text}: {figure.words}", question, "each", "all")
-    return _storable(ratio(figure.amount, qty) if spread == "all" else figure.amount)
+    times = qty if spread == "all" else 1
+    if (
+        usual
+        and figure.amount
+        and figure.kind == "weight"
+        and abs(usual * times - figure.amount) <= _ROUNDING
+    ):
+        return exact(usual)
+    return _storable(ratio(figure.amount, times))
 
 
 def measured(find: Find, thing: Thing, names: Names, doubts: Doubts) -> Thing:

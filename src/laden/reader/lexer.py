@@ -154,7 +154,7 @@ def _with_verbs(stream: list[Token], text: str, names: Names) -> list[Token]:
         elif kind is Kind.WORD and text[token.start].islower():
             kind = _verb_kind(token, before, after) or kind
         done.append(token if kind is token.kind else replace(token, kind=kind))
-        if kind is not Kind.FILLER and not _is_adverb(token.word):
+        if token.word == "(" or not (kind is Kind.FILLER or _is_adverb(token.word)):
             before = done[-1]
     return done
 

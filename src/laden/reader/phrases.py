@@ -1,5 +1,6 @@
 """Noun phrases and figures: what `chunks` makes of a sentence."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -85,6 +86,7 @@ class Phrase(Struct, eq=False, gc=False):
         return not (self.det or self.count or self.pair or self.money or self.before or self.measure)
 
 
+@lru_cache(maxsize=4096)
 def head_of(name: str) -> str:
     """The noun that a name is about, in the singular: `tool` in `two sets of smith's tools +1`."""
     parts = [[word for word in part.split() if word[0].isalpha()] for part in name.casefold().split(" of ")]
