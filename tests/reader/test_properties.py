@@ -55,7 +55,7 @@ def test_what_is_printed_reads_back_as_the_same_things(party):
 def test_every_listed_name_reads_back_alone_and_counted(game):
     rules, party = table(game).rules, table(game).acting(dry_run=True, force=True)
     names = [name for name in rules.items if not rules.items[name].opens]
-    for qty in (1, 12):
+    for qty in (1, 3, 12, 1000):
         gear = party.add("ground", ", ".join(rules.label(name, qty) for name in names)).party.ground.gear
         assert {entry.item: entry.qty for entry in gear} == dict.fromkeys(names, qty)
 

@@ -11,7 +11,7 @@ from laden.reader.english import CLASSES, Kind
 from laden.reader.likeness import Names
 from laden.reader.numerals import Numeral, digits, numeral
 from laden.reader.tokens import Token, at
-from laden.rules.names import fold, singular
+from laden.rules.names import fold, is_plural, singular
 
 _MOST_ADJECTIVES = 2
 _HEAP_OF_COINS = 100
@@ -165,8 +165,9 @@ class _Joiner:
         if word in english.COIN_NICKNAMES:
             return count >= 10 or is_price
         is_goods = singular(word) in nouns.BULLION or self.names.match(word)
-        is_plural = self.is_plain(index) and word.endswith("s")
-        return is_plural and (is_price or count >= _HEAP_OF_COINS) and not is_goods
+        is_goods = is_goods or self.names.knows(f"{self.word(index - 1)} {word}")
+        is_many = self.is_plain(index) and is_plural(word)
+        return is_many and (is_price or count >= _HEAP_OF_COINS) and not is_goods
 
     def is_symbol(self, index: int, coin: str) -> bool:
         """`gp` is a coin whatever follows. `gold` may not be."""

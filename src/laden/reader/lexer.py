@@ -69,6 +69,8 @@ def _is_name(stream: list[Token], start: int, end: int, text: str, names: Names)
     name = text[stream[start].start : stream[end - 1].end]
     if name.count("(") != name.count(")") or not names.knows(name):
         return False
+    if stream[start].kind is Kind.NUMBER and names.knows(text[stream[start + 1].start : stream[end - 1].end]):
+        return names.holds(name, as_written=True)  # a count, although the book has `stakes (3) and mallet`
     # Word order does not count in a name, so take care that `oil, flask` and `pouch (belt)` are not one.
     outer, bracket, inner = name.removesuffix(")").partition(" (")
     container = names.match(outer) if bracket and names.knows(outer) and names.knows(inner) else None
