@@ -164,8 +164,8 @@ class _Joiner:
         word, is_price = self.word(index), CLASSES.get(self.before.word) is Kind.WORTH
         if word in english.COIN_NICKNAMES:
             return count >= 10 or is_price
-        is_goods = singular(word) in nouns.BULLION or self.names.match(word)
-        is_goods = is_goods or self.names.knows(f"{self.word(index - 1)} {word}")
+        is_listed = self.names.knows(f"{self.word(index - 1)} {word}")
+        is_goods = is_listed or singular(word) in nouns.BULLION or self.names.match(word)
         is_many = self.is_plain(index) and is_plural(word)
         return is_many and (is_price or count >= _HEAP_OF_COINS) and not is_goods
 
