@@ -32,6 +32,8 @@ def has(laden):
         ("500 gp ruby --answer 'choice.gp ruby=one'", {"ruby": 1}),
         ("flame tongue greatsword", {"flame tongue greatsword": 1}),
         ("chest containing 200 gp, 300 sp and a ruby", {"chest": 1}),
+        ("2 Vials Swamp Water", {"Vial of Swamp Water": 2}),
+        ("2 flasks oil torch", {"oil": 2, "torch": 1}),
         ("dagger 2", {"dagger": 2}),
         ("2 gold rings", {"gold ring": 2}),
         ("300 sp spear", {"sp": 300, "spear": 1}),
@@ -43,6 +45,13 @@ def has(laden):
 )
 def test_new_things(has, words, gear):
     assert has(f"add ground {words}") == gear
+
+
+def test_common_gear_is_told_apart_in_a_game_that_lists_little(laden):
+    laden("new nephilim")
+    laden("add ground bow 2 daggers rope lantern sword --weight 1")
+    gear = {entry.item: entry.qty for entry in Table.open().party.ground.gear}
+    assert gear == {"bow": 1, "dagger": 2, "rope": 1, "lantern": 1, "basic sword": 1}
 
 
 def test_a_known_word_before_an_unknown_one_is_asked_about(has, laden):

@@ -54,6 +54,11 @@ def thing(entry):
         ("gold bar 5 lb 250 gp", "gold bar=250"),
         ("20 lb of gold coins", "1000 gp"),
         ("10 lb of rations", "5 ration"),
+        ("2 pounds of silver (2 lb in all)", "2 pound of silver"),
+        ("pouch (belt)", "pouch[belt]"),
+        ("sack (2 pounds of iron)", "sack[2 pound of iron]"),
+        ("idol (1 lb) (holding 2 flasks)", "idol[2 flask]"),
+        ("idol (1 lb) (holding bag of beans)", "idol[bag of beans]"),
         ("a week of rations", "7 ration"),
         ("a score of arrows", "20 arrow"),
         ("shortbow (20 arrows)", "shortbow; 20 arrow"),
@@ -105,6 +110,7 @@ def test_a_line(line, things):
         ),
         ("dnd5e", "6 x honey (4 sp, 4 lb)", 24),
         ("dnd5e", "30 ft of rope", 6),
+        ("dnd5e", "15 crossbow bolts (1.13 lb in all)", Fraction(15 * 3, 40)),
         ("dnd5e", "3 moonstones (weight 0)", 0),
         ("dnd5e", "an idol weighing 2 kg", 5),
         ("dnd5e", "10 lb of iron", 10),
@@ -118,6 +124,10 @@ def test_a_line(line, things):
 )
 def test_what_a_line_weighs(game, line, load):
     assert added(line, game).places[0].amount == load
+
+
+def test_a_word_in_brackets_is_not_the_verb_of_one_before_them():
+    assert typed("saddlebags (glow rod)", "pathfinder-2e") == "saddlebags[glow rod]"
 
 
 def test_the_books_bundle_is_its_units():

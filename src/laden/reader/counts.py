@@ -10,12 +10,14 @@ from laden.model.errors import quoted
 from laden.model.party import Thing
 from laden.reader.doubts import Doubts
 from laden.reader.english import Kind
-from laden.reader.finds import Find, Role
+from laden.reader.finds import Find, Mark, Role
 from laden.reader.lexer import unit_of
 from laden.reader.likeness import Names
 from laden.reader.phrases import Figure
 from laden.rules.names import PAIRS, fold, is_plural, plural
 
+_ROUNDING = Fraction(1, 200)
+"""A weight this near to the book's is the book's, printed to two places."""
 _LOOSE_PIECES = 10
 """Fewer than this many of something that is sold by the bag are bags."""
 
@@ -25,6 +27,8 @@ def is_for_each(find: Find) -> bool:
     group = find.group
     if group.role not in (Role.OBJECT, Role.CONTENTS) or group.verb is not Kind.HAS:
         return bool(find.phrase.money) and find.phrase.spread == "each"
+    if group.link == "of" and group.owner and group.owner.number > 1 and (find.count or find.phrase.money):
+        return True  # `2 bags of 50 sp`
     return group.each or find.phrase.spread == "each" or bool(group.owner and group.owner.phrase.each)
 
 
@@ -44,7 +48,7 @@ def count_of(find: Find, doubts: Doubts, typed: bool) -> int | None:
     """None while it is being asked about. In text that was `typed`, a number is never a label."""
     about, count = find.text, find.count
     how_many = f"How many are {quoted(about)}?"
-    if count and count.is_unsure:
+    if (count and count.is_unsure) or Mark.PARTLY_GONE in find.marks:
         return doubts.count(about, how_many)
     if find.number.denominator != 1 and not (find.match and find.match.item.per):
         return doubts.count(about, f"{how_many} A count is a whole number.")
@@ -52,11 +56,14 @@ def count_of(find: Find, doubts: Doubts, typed: bool) -> int | None:
         return doubts.count(about, f"Is {shown(find.number)} a count in {quoted(about)}? How many are there?")
     if not find.is_counted and _needs_count(find, typed):
         return doubts.count(about, how_many)
+    if _is_one_priced_each(find):
+        return doubts.count(about, f"{quoted(about)} is priced for each of several. How many are there?")
     if count and count.doubt == "range":
-        doubts.assume(f"{quoted(about)} is taken at its low end.")
+        doubts.assume_low_end(about)
     if find.is_many and not (find.is_counted or find.figures or find.measure):
         doubts.assume(f"{quoted(about)} has no count, so it is one.")
-    return math.ceil((ratio(find.number, 2) if is_one_pair(find) else find.number) - find.fewer)
+    number = ratio(find.number, 2) if is_one_pair(find) else find.number
+    return max(0, math.ceil(number - find.fewer))
 
 
 def is_one_pair(find: Find) -> bool:
@@ -66,9 +73,7 @@ def is_one_pair(find: Find) -> bool:
 
 
 def _needs_count(find: Find, typed: bool) -> bool:
-    if find.phrase.each or (
-        find.match and find.match.is_coin and not (typed and find.name == find.match.base)
-    ):
+    if find.phrase.each or (find.is_coin and not (typed and find.match and find.name == find.match.base)):
         return True
     if not is_plural(find.name):
         return False
@@ -77,28 +82,26 @@ def _needs_count(find: Find, typed: bool) -> bool:
     return find.phrase.det is Kind.SOME and (typed or find.is_magic or find.is_treasure)
 
 
+def _is_one_priced_each(find: Find) -> bool:
+    price = find.figures.get("value")
+    if not price or price.spread != "each" or price in find.phrase.before:
+        return False
+    is_one_of_several = find.count or find.phrase.pair or find.part_of or Mark.SHARES_PRICE in find.marks
+    return not (is_one_of_several or is_for_each(find) or (find.inside and find.inside.is_many))
+
+
 def _may_be_label(find: Find) -> bool:
     """`21 Empty` and `Mule 2` have a number, and a name that is not plural."""
-    phrase = find.phrase
-    if (
-        find.number <= 1
-        or is_plural(find.name)
-        or phrase.times
-        or find.figures
-        or (find.match and find.match.exact)
-    ):
+    if find.number <= 1 or is_plural(find.name) or find.phrase.times or find.figures or find.is_listed:
         return False
-    is_after = bool(find.count and phrase.words and find.count.start > phrase.words[0].start)
-    starts_line = (
-        find.start == 0 and find.name.istitle() and plural(find.name) != find.name and not find.match
-    )
-    return is_after or starts_line
+    is_title = find.start == 0 and find.name.istitle() and not find.match
+    return find.count_is_last or (is_title and plural(find.name) != find.name)
 
 
 def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:
     """A figure for one of them, asking whether it was for each or for all where nothing says."""
     if any(token.doubt == "range" for token in figure.tokens):
-        doubts.assume(f"{quoted(figure.words)} is taken at its low end.")
+        doubts.assume_low_end(figure.words)
     spread: str = figure.spread
     usual = getattr(find.match.item, figure.kind) if find.match else None
     if qty > 1 and figure.amount and not spread:
@@ -108,7 +111,15 @@ def of_one(find: Find, figure: Figure, qty: int, doubts: Doubts) -> Amount:
         elif not (find.phrase.times or usual == figure.amount):
             question = f"In {quoted(find.text)}, is {figure.words} for each of them, or for all?"
             spread = doubts.choose(f"{find.text}: {figure.words}", question, "each", "all")
-    return _storable(ratio(figure.amount, qty) if spread == "all" else figure.amount)
+    times = qty if spread == "all" else 1
+    if (
+        usual
+        and figure.amount
+        and figure.kind == "weight"
+        and abs(usual * times - figure.amount) <= _ROUNDING
+    ):
+        return exact(usual)
+    return _storable(ratio(figure.amount, times))
 
 
 def measured(find: Find, thing: Thing, names: Names, doubts: Doubts) -> Thing:
@@ -127,26 +138,18 @@ def measured(find: Find, thing: Thing, names: Names, doubts: Doubts) -> Thing:
         if units.denominator == 1 or measure.unit != "inches":
             return _recounted(thing, thing.qty * math.ceil(units), find)
         thing = _cut(thing, units, names)
-    elif (
-        unit
-        and unit.amount
-        and item.sold_in
-        and thing.qty >= _LOOSE_PIECES
-        and not _is_in_bags(find, item.sold_in)
-    ):
+    elif unit and unit.amount and _are_loose(find, thing.qty, item.sold_in):
         bags = math.ceil(ratio(thing.qty, unit.amount))
         doubts.assume(f"{quoted(find.text)} is {shown(bags)} × a {item.sold_in} of {item.per}.")
         return _recounted(thing, bags, find)
     words = find.passage.text[measure.start : measure.end] if measure else ""
-    return (
-        thing
-        if words in thing.note + thing.item
-        else replace(thing, note=", ".join(filter(None, (words, thing.note))))
-    )
+    if words in thing.note + thing.item:
+        return thing
+    return replace(thing, note=", ".join(filter(None, (words, thing.note))))
 
 
-def _is_in_bags(find: Find, bag: str) -> bool:
-    return fold(bag) in fold(find.name).split()
+def _are_loose(find: Find, qty: int, bag: str) -> bool:
+    return bool(bag) and qty >= _LOOSE_PIECES and fold(bag) not in fold(find.name).split()
 
 
 def _cut(thing: Thing, part: Amount, names: Names) -> Thing:

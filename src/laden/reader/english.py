@@ -96,7 +96,7 @@ _CLASSES = {
         gathered gives give are_given is_given picked_up earn earned awards awarded rewarded armed_with
         equipped_with""",
     Kind.IS: """is are was were be been lies lie lay rests rest sits sit stands stand hangs hang remains
-        remain there there's isn't aren't""",
+        remain dangles dangle gleams glints leans there there's isn't aren't""",
     Kind.DOES: _AUXILIARIES,
     Kind.PAYS: """pay pays paid paying offer offers offered offering promise promises promised owe owes owed
         demand demands demanded ask asks asked charge charged bribe bribes spend spends spent buy buys bought
@@ -115,6 +115,11 @@ AUXILIARIES = words(_AUXILIARIES)
 SUBJECTS = words("he she they we you who")
 CONTRACTED = words("it's they're he's she's")
 CARRYING = words("wears wear carries carry wields clutches")
+VAGUE_VERBS = words("has have had get gets gain gains take takes give gives keep")
+NOT_THERE = words("""like resembling for than without depicting depicts depict showing portraying
+    portrays representing shaped_like such_as""")
+"""What follows one of these is only spoken of."""
+BESIDE = words("beside next_to near among amongst amid amidst")
 IMPERSONAL = words("it they them")
 PRONOUNS_TOO = words("this these those both another")
 ACTIONS = words("""acquire adorn allow appear appreciate arrive attack bear become begin believe belong bring
@@ -158,10 +163,13 @@ MEASURES = {
 }
 DIMENSIONS = words("long tall high wide across thick deep square diameter")
 COIN_WORDS = words("coin coins piece pieces")
+COIN_SYMBOLS = words("cp sp ep gp pp")
+"""These are money even in a game that has other coins."""
 COIN_NICKNAMES = words("crowns marks dragons sovereigns ducats florins pennies shillings nobles crescents")
 
-NUMBERED = words("""dc ac hp cr level lvl ilvl ilv rank page p pg pp dmg phb area areas room rooms appendix
-    type tier no # session chapter table size grade str dex con int wis cha""")
+SCORES = words("dc ac hp cr str dex con int wis cha")
+NUMBERED = SCORES | words("""level lvl ilvl ilv rank page p pg pp dmg phb area areas room rooms appendix
+    type tier no # session chapter table size grade""")  # fmt: skip
 """A number after one of these is a label, not a count."""
 GONE = words("sold spent used consumed lost returned destroyed gone eaten drunk given traded discarded")
 IN_USE = words("worn equipped wielded")
@@ -171,8 +179,6 @@ PARTICIPLES = words("""hidden bound made woven sewn strewn worn torn stuck hung 
 
 
 def is_participle(word: str) -> bool:
-    return (
-        word in PARTICIPLES
-        or (len(word) > 4 and word.endswith("ed"))
-        or (len(word) > 5 and word.endswith("ing"))
-    )
+    """`hidden`, `carved`, `lying`: by the word list or by its ending."""
+    has_ending = (len(word) > 4 and word.endswith("ed")) or (len(word) > 5 and word.endswith("ing"))
+    return has_ending or word in PARTICIPLES

@@ -11,7 +11,7 @@ from laden.reader.english import CLASSES, Kind
 from laden.reader.likeness import Names
 from laden.reader.numerals import Numeral, digits, numeral
 from laden.reader.tokens import Token, at
-from laden.rules.names import fold, singular
+from laden.rules.names import fold, is_plural, singular
 
 _MOST_ADJECTIVES = 2
 _HEAP_OF_COINS = 100
@@ -32,6 +32,7 @@ class _Joiner:
 
     def __init__(self, pieces: list[Token], names: Names) -> None:
         self.pieces, self.names, self.rules = pieces, names, names.rules
+        self.load_unit = names.rules.file.load.unit.casefold() or "enc"
         self.done: list[Token] = []
 
     def word(self, index: int) -> str:
@@ -69,11 +70,8 @@ class _Joiner:
         """`a week of`, `half a kilo of`."""
         is_half = self.word(start) == "half"
         unit_at = start + is_half + 1
-        if (
-            self.word(unit_at - 1) not in ("a", "an")
-            or self.word(unit_at + 1) != "of"
-            or not self.measure(unit_at)
-        ):
+        has_frame = self.word(unit_at - 1) in ("a", "an") and self.word(unit_at + 1) == "of"
+        if not (has_frame and self.measure(unit_at)):
             return None
         return Numeral(Fraction(1, 2) if is_half else 1, unit_at)
 
@@ -93,14 +91,12 @@ class _Joiner:
         return sign.word in ("-", "−") and sign.end == first.start and stands_apart
 
     def unit_first(self, start: int) -> tuple[Token, int] | None:
-        """`gp: 129`, `Gold 300`, `Bulk 2`, `weight L`."""
+        """`gp: 129`, `Gold 300`, `Bulk 2`, `weight L`, `light Bulk`."""
         first = self.pieces[start]
         if CLASSES.get(self.before.word) is Kind.WEIGHS and first.word in self.rules.units:
             return replace(first, kind=Kind.WEIGHT, amount=self.rules.units[first.word]), start + 1
         pair = {first.word, self.word(start + 1)}
-        if (
-            len(pair) == 2 and self.rules.file.load.small_unit and pair <= self.rules.units.keys()
-        ):  # `light Bulk`
+        if len(pair) == 2 and self.rules.file.load.small_unit and pair <= self.rules.units.keys():
             small = min(self.rules.units[each] for each in pair)
             return replace(first, kind=Kind.WEIGHT, amount=small, end=self.pieces[start + 1].end), start + 2
         index = start + 1 + (self.word(start + 1) in english.COIN_WORDS)
@@ -110,7 +106,7 @@ class _Joiner:
         if number.kind is not Kind.NUMBER or in_a_name or self.is_plain(index + 1):
             return None
         coin = self.coin_called(first.word)
-        if not coin and first.word != self.rules.file.load.unit.casefold():
+        if not coin and first.word != self.load_unit:
             return None
         kind, word = Kind.MONEY if coin else Kind.WEIGHT, f"{number.word} {first.word}"
         return Token(kind, word, first.start, number.end, digits(number.word), coin), index + 1
@@ -145,6 +141,8 @@ class _Joiner:
             stands_alone = not self.is_noun(index + 1) or self.word(index + 1) in nouns.MONEY
             if coin and index == start and (stands_alone or self.is_symbol(index, coin)):
                 return coin, index + 1
+            if index == start and self.word(index) in english.COIN_SYMBOLS and self.rules.coins:
+                return "", index + 1
             if self.word(index) in ("coin", "coins") and not self.is_noun(index + 1):
                 return coin, index + 1
             if not self.is_plain(index):
@@ -156,7 +154,8 @@ class _Joiner:
         if any(at(self.pieces, each).kind is not Kind.WORD for each in (index, index + 1)):
             return ""
         metal, noun = self.coin_called(self.word(index)), self.word(index + 1)
-        if metal and (noun in english.COIN_WORDS or self.is_nickname(index + 1, count)):
+        is_repeated = noun in english.COIN_SYMBOLS and self.coin_called(noun) == metal
+        if metal and (noun in english.COIN_WORDS or is_repeated or self.is_nickname(index + 1, count)):
             return metal
         return self.coin_called(f"{self.word(index)} {noun}")
 
@@ -165,13 +164,10 @@ class _Joiner:
         word, is_price = self.word(index), CLASSES.get(self.before.word) is Kind.WORTH
         if word in english.COIN_NICKNAMES:
             return count >= 10 or is_price
-        is_goods = singular(word) in nouns.BULLION or self.names.match(word)
-        return (
-            self.is_plain(index)
-            and word.endswith("s")
-            and (is_price or count >= _HEAP_OF_COINS)
-            and not is_goods
-        )
+        is_listed = self.names.knows(f"{self.word(index - 1)} {word}")
+        is_goods = is_listed or singular(word) in nouns.BULLION or self.names.match(word)
+        is_many = self.is_plain(index) and is_plural(word)
+        return is_many and (is_price or count >= _HEAP_OF_COINS) and not is_goods
 
     def is_symbol(self, index: int, coin: str) -> bool:
         """`gp` is a coin whatever follows. `gold` may not be."""
@@ -182,11 +178,8 @@ class _Joiner:
         coin = {"g": "gp", "s": "sp", "c": "cp"}.get(self.word(index), "")
         is_grams = CLASSES.get(self.before.word) is Kind.WEIGHS or self.rules.file.load.unit == "kg"
         is_other = (is_grams and coin == "gp") or self.before.word in english.NUMBERED
-        return (
-            (coin, index + 1)
-            if coin in self.rules.coins and not is_other and self.word(index + 1) != "of"
-            else None
-        )
+        is_coin = coin in self.rules.coins and not is_other and self.word(index + 1) != "of"
+        return (coin, index + 1) if is_coin else None
 
     def coin_called(self, words: str) -> str:
         listed = self.rules.find(words.replace(".", "").removesuffix("'s")) if words else None
@@ -207,4 +200,6 @@ class _Joiner:
         for unit in (word, one, english.WEIGHT_UNITS.get(one), f"{word}s"):
             if unit in self.rules.units:
                 return Kind.WEIGHT, unit, self.rules.units[unit], index + 1
+        if word == self.load_unit:
+            return Kind.WEIGHT, word, 1, index + 1
         return (Kind.MEASURE, "foreign weight", 1, index + 1) if is_english else None

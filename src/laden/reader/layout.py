@@ -40,6 +40,7 @@ def unlinked(text: str) -> str:
 
 
 def passages(text: str) -> Iterator[Passage]:
+    """Every paragraph, heading and line of a list, in order. What is struck out is a passage of its own."""
     text = re.sub(r"\r\n?|[\f\v\u2028\u2029]", "\n", text)
     if front := re.match(_FRONT_MATTER, text):
         yield Passage(" ".join(front[0].strip("- \n").split()), heading=True, struck_out=True)
@@ -106,6 +107,8 @@ def _unwrapped(lines: list[str]) -> Iterator[tuple[int, str]]:
 def _stops_in_mid_phrase(line: str, following: str) -> bool:
     """`a potion of` does; `a bag of holding` does not."""
     before, last = ["", "", *line.casefold().split()][-2:]
+    if line[:1].isdigit() and before.endswith(",") and last.isdigit():  # `2 whips, 3`
+        return True
     is_tail = CLASSES.get(following.partition(" ")[0]) in (Kind.OF, Kind.WORTH, Kind.EACH)
     return is_tail or (CLASSES.get(last) in _LEADS_ON and (before != "of" or CLASSES[last] in _ARTICLES))
 

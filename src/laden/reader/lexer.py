@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from laden.reader import english
+from laden.reader import english, nouns
 from laden.reader.english import CLASSES, VERBS, Kind
 from laden.reader.figures import with_figures
 from laden.reader.likeness import Names
@@ -22,6 +22,7 @@ _LONGEST_NAME = 10
 
 
 def tokens(text: str, names: Names) -> list[Token]:
+    """The tokens of one passage, in order. Those of an aside are inside its token."""
     named = _with_names(with_figures(pieces(text), names), text, names)
     return nested(_with_verbs(_with_stops(_classed(named), text), text, names))
 
@@ -62,16 +63,19 @@ def _possible_ends(stream: list[Token], start: int, text: str, names: Names) -> 
 
 
 def _is_name(stream: list[Token], start: int, end: int, text: str, names: Names) -> bool:
-    if (
-        end - start < 2
-        or all(map(_is_plain, stream[start:end]))
-        or CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND)
-    ):
+    opens_with_link = CLASSES.get(stream[start].word) in (Kind.OF, Kind.AND, Kind.HOLDING)
+    if end - start < 2 or opens_with_link or all(map(_is_plain, stream[start:end])):
         return False
     name = text[stream[start].start : stream[end - 1].end]
     if name.count("(") != name.count(")") or not names.knows(name):
         return False
-    # Word order does not count in a name, so take care that the list `oil, flask` is not one.
+    if stream[start].kind is Kind.NUMBER and names.knows(text[stream[start + 1].start : stream[end - 1].end]):
+        return names.holds(name, as_written=True)  # a count, although the book has `stakes (3) and mallet`
+    # Word order does not count in a name, so take care that `oil, flask` and `pouch (belt)` are not one.
+    outer, bracket, inner = name.removesuffix(")").partition(" (")
+    container = names.match(outer) if bracket and names.knows(outer) and names.knows(inner) else None
+    if container and container.item.is_container:
+        return names.holds(name, as_written=True)
     before, comma, after = name.partition(", ")
     runs_on = _is_plain(at(stream, start - 1)) or _is_plain(at(stream, end))
     is_list = comma and (runs_on or (names.knows(before) and names.knows(after)))
@@ -152,7 +156,7 @@ def _with_verbs(stream: list[Token], text: str, names: Names) -> list[Token]:
         elif kind is Kind.WORD and text[token.start].islower():
             kind = _verb_kind(token, before, after) or kind
         done.append(token if kind is token.kind else replace(token, kind=kind))
-        if kind is not Kind.FILLER and not _is_adverb(token.word):
+        if token.word == "(" or not (kind is Kind.FILLER or _is_adverb(token.word)):
             before = done[-1]
     return done
 
@@ -165,6 +169,8 @@ def _is_in_name(token: Token, before: Token, after: Token, names: Names) -> bool
     """`hide armour`, `scroll of hold person`, `a fully charged wand`; but `one holds`, `this is`."""
     if " " in token.word:
         return False
+    if before.kind is Kind.WORD and after.word[:1] == "+" and token.word in nouns.STUFFS:
+        return True  # `ogre hide +1`
     if before.kind in _OPENS_NAME:
         is_pronoun = before.kind is Kind.NUMBER or before.word in english.PRONOUNS_TOO
         return not is_pronoun or token.word == "hide"

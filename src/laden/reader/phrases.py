@@ -1,5 +1,6 @@
 """Noun phrases and figures: what `chunks` makes of a sentence."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -30,6 +31,7 @@ class Figure(Struct, gc=False):
 
     @property
     def words(self) -> str:
+        """The figure's tokens, in lower case."""
         return " ".join(token.word for token in self.tokens)
 
 
@@ -60,18 +62,22 @@ class Phrase(Struct, eq=False, gc=False):
 
     @property
     def name(self) -> str:
+        """Its words, in lower case."""
         return " ".join(token.word for token in self.words)
 
     @property
     def kinds(self) -> list[Kind]:
+        """The kind of each of its links."""
         return [link.kind for link in self.links]
 
     @property
     def has_substance(self) -> bool:
+        """It has a name, a count or a figure, and not only small words."""
         return bool(self.words or self.money or self.count or self.measure or self.before)
 
     @property
     def is_pronoun(self) -> bool:
+        """`it`, `they` and the like."""
         return self.det in (Kind.IT, Kind.THEY)
 
     @property
@@ -80,6 +86,7 @@ class Phrase(Struct, eq=False, gc=False):
         return not (self.det or self.count or self.pair or self.money or self.before or self.measure)
 
 
+@lru_cache(maxsize=4096)
 def head_of(name: str) -> str:
     """The noun that a name is about, in the singular: `tool` in `two sets of smith's tools +1`."""
     parts = [[word for word in part.split() if word[0].isalpha()] for part in name.casefold().split(" of ")]
@@ -92,6 +99,12 @@ def worth_of(money: Token, rules: Rules) -> Amount | None:
     if money.amount is None or money.is_unsure or (rules.coins and not money.unit):
         return None
     return money.amount * rules.coins.get(money.unit, 1)
+
+
+def is_small_change(figure: Figure, larger: Figure, rules: Rules) -> bool:
+    """Whether one figure goes on with another, as in `3 gp 4 sp` and `1 Bulk 2 L`."""
+    unit = larger.tokens[-1].unit
+    return figure.kind == larger.kind and figure.amount < rules.coins.get(unit, rules.units.get(unit, 0))
 
 
 def as_figure(token: Token, rules: Rules, marker: Kind | None = None) -> Figure | None:

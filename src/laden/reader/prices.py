@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from laden.model.amounts import Amount, ratio
 from laden.reader.english import VERBS, Kind
-from laden.reader.finds import Clause, Find, Role
+from laden.reader.finds import Clause, Find, Mark, Role
 from laden.reader.layout import Passage
 from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Figure, Phrase, as_figure, worth_of
@@ -46,22 +46,14 @@ def attach(
     if target is None and figure.spread == "all" and not kinds:
         return None  # a line that adds up the others, if it does
     if target is None or not (target.meant.name or target.phrase.money):
-        target = (
-            (figure.spread == "each" and mentions.latest_plural())
-            or mentions.latest(True)
-            or mentions.latest(False)
-        )
+        several = mentions.latest_plural() if figure.spread == "each" else None
+        target = several or mentions.latest(many=True) or mentions.latest(many=False)
     if target is None:
         return None
     if target.phrase.each:
         figure.spread = "each"
-    for find, part in _shares(mentions, target, figure, has_verb):
-        if (
-            mentions.give(find, part)
-            and find.passage is passage
-            and not host
-            and phrase.start - find.end < _NEAR
-        ):
+    for find in share(mentions, target, figure, has_verb):
+        if find.passage is passage and not host and phrase.start - find.end < _NEAR:
             find.end = max(find.end, phrase.end)
     mentions.used.append((passage, phrase.start, phrase.end))
     return target
@@ -93,11 +85,20 @@ def described(part: Find, each: bool) -> Find:
         return part
     if owner.is_scenery or owner.is_hoard or "value" in owner.figures:
         things = (find for find in owner.around[-REMEMBERED:] if find.is_counted and not find.is_scenery)
-        return next((find for find in things if not find.has_figure), part)
+        is_a_use = part.group.link == "for" and not (part.is_counted or part.match)  # `dust for the rite`
+        return next((find for find in things if not find.has_figure), owner if is_a_use else part)
     is_around_it = part.group.role is Role.PLACE and part.phrase.det is Kind.A
     if is_around_it and part.group.link in ("in", "inside", "within") and (part.is_fine or owner.is_definite):
         return part
     return part if is_around_it and part.is_fine and owner.is_magic else owner
+
+
+def share(mentions: Mentions, target: Find, figure: Figure, has_verb: bool = False) -> list[Find]:
+    """Gives a figure to its target, and to whatever else it is said of. Returns those that took it."""
+    shares = _shares(mentions, target, figure, has_verb)
+    for find, _ in shares if len(shares) > 1 else ():
+        find.meant.marks.add(Mark.SHARES_PRICE)
+    return [find for find, part in shares if mentions.give(find, part)]
 
 
 def _shares(mentions: Mentions, target: Find, figure: Figure, has_verb: bool) -> list[tuple[Find, Figure]]:
@@ -147,6 +148,7 @@ def in_turn(found: list[Phrase], mentions: Mentions) -> list[Phrase]:
 
 
 def give_in_turn(mentions: Mentions, finds: list[Find], run: list[Phrase], phrase: Phrase) -> Find | None:
+    """Gives one price of a run to the thing in that place in a list as long, and returns that."""
     fitting = [find.group.members for find in finds[-REMEMBERED:] if len(find.group.members) == len(run)]
     if not (fitting and phrase.figure):
         return None
@@ -162,6 +164,7 @@ def adds_up(worth: Amount | None, finds: Sequence[Find], rules: Rules) -> bool:
 
 
 def stated_worth(find: Find, rules: Rules) -> Amount:
+    """What all of a find comes to by the text's own figures; 0 if it gives none."""
     if money := find.phrase.money:
         bearer = find.group.owner
         times = bearer.meant.number if bearer and (find.group.each or find.phrase.spread == "each") else 1

@@ -10,11 +10,12 @@ from laden.reader import english, nouns, prices
 from laden.reader.asides import settle_aside
 from laden.reader.chunks import phrases
 from laden.reader.english import VERBS, Kind
-from laden.reader.finds import Clause, Find, Group, Mark, Role
+from laden.reader.finds import Aside, Clause, Find, Group, Mark, Role
 from laden.reader.layout import Passage
-from laden.reader.mentions import Mentions
+from laden.reader.mentions import REMEMBERED, Mentions
 from laden.reader.phrases import Phrase
 from laden.reader.tokens import Token
+from laden.rules.names import is_plural, singular
 
 _ROLES = {Kind.HOLDING: Role.CONTENTS, Kind.AT: Role.PLACE, Kind.FOR: Role.PLACE}
 _ROLES |= dict.fromkeys((Kind.WITH, Kind.SHOWING, Kind.WHICH), Role.DETAIL)
@@ -57,39 +58,26 @@ class _Sentence:
         return Group(Role.SUBJECT, Clause(self.is_prose))
 
     def aside(self, host: Find | None, aside: Token) -> None:
-        kinds, is_label = {token.kind for token in aside.inside}, aside.word == ":"
-        if host and not host.is_main and host.group.owner:
-            if is_label and host.group.owner.count and host.group.owner.is_many:
-                host = host.group.owner  # `two scrolls that he stole from her: ...`
-            elif not is_label and kinds & {Kind.MONEY, Kind.WEIGHT}:
-                host = prices.described(host, Kind.EACH in kinds)
-        inner = read_sentence(self.mentions, self.passage, aside.inside, self.is_prose and is_label, host)
-        if (
-            host and not host.is_main and inner and inner[0].is_magic
-        ):  # `a rod marked with a star (wand of light)`
-            host = host.group.owner or host
+        """Reads an aside that follows the `host`, and gives it to whatever it is about."""
+        host = host and _subject_of(host, aside)
+        is_prose = self.is_prose and aside.word == ":"
+        inner = read_sentence(self.mentions, self.passage, aside.inside, is_prose, host)
+        if host and not host.is_main and inner and inner[0].is_magic:
+            host = host.group.owner or host  # `a rod marked with a star (wand of light)`
         if host:
-            settle_aside(self.mentions, host.meant, aside, inner)
+            settle_aside(self.mentions, Aside(host.meant, aside, inner))
 
     def take(self, phrase: Phrase, following: Phrase) -> Find | None:
         """Returns what any aside after this phrase is about."""
         name = self.name_of(phrase)
         if not (phrase.has_substance or phrase.det) or self.amends(phrase, name):
             return self.main
-        match = self.mentions.names.match(name) if name else None
-        find = Find(
-            phrase,
-            self.passage,
-            self.group,
-            name,
-            match,
-            phrase.count,
-            phrase.measure,
-            phrase.start,
-            phrase.end,
-        )
+        find = Find.of(phrase, self.passage, self.group, name, self.mentions.names)
+        self.next_title(find)
         find.group = self.group = self.group_for(find, following)
         self.group.members.append(find)
+        if find.count_is_last and _counts_its_owner(find) and (owner := self.group.owner):
+            owner.count, owner.phrase.times, find.count = find.count, phrase.times, None
         if self.group.role is Role.SUBJECT:
             self.group.clause.subject = find
         if find.is_main and not phrase.money:
@@ -110,36 +98,40 @@ class _Sentence:
         """`the powers of a cloak of protection` names the cloak."""
         words, names = phrase.words, self.mentions.names
         name = self.passage.text[words[0].start : words[-1].end].strip('"“”') if words else ""
-        if (
-            len(words) > 2
-            and words[-1].kind is Kind.NAME
-            and words[-2].kind is Kind.A
-            and not names.match(name)
-        ):
-            inner = names.match(words[-1].word)
-            return words[-1].word if inner and inner.is_magic else name
-        return name
+        if phrase.count and not names.knows(name):
+            name = _with_of(name)
+        ends_in_name = [word.kind for word in words[1:][-2:]] == [Kind.A, Kind.NAME]
+        inner = names.match(words[-1].word) if ends_in_name and not names.match(name) else None
+        return words[-1].word if inner and inner.is_magic else name
 
     def amends(self, phrase: Phrase, name: str) -> bool:
         """`torch, 5`, `longsword, +1` and `rope, 50 ft` say more of the thing before the comma."""
-        main = self.main
-        if not main or main is not self.last or main.phrase.money or phrase.kinds != [Kind.COMMA]:
+        main, names = self.main, self.mentions.names
+        is_next = phrase.kinds == [Kind.COMMA] or (phrase.times and not phrase.kinds)
+        if not (main and is_next) or main is not self.last or main.phrase.money:
             return False
-        is_word = len(phrase.words) == 1 and phrase.is_bare and not self.mentions.names.knows(name)
-        is_bonus = bool(is_word and main.name) and (
-            name.startswith("+") or self.mentions.names.is_quality(name, in_brackets=False)
-        )
-        is_figure = not (name or phrase.money or phrase.before or phrase.det or (phrase.count and main.count))
-        if is_bonus:
+        is_word = len(phrase.words) == 1 and phrase.is_bare and not names.knows(name)
+        if is_word and main.name and (name.startswith("+") or names.is_quality(name, in_brackets=False)):
             self.mentions.rename(main, f"{name} {main.name}")
-        if is_bonus or is_figure:
-            main.phrase.times |= phrase.times
-            main.count, main.measure, main.end = (
-                main.count or phrase.count,
-                main.measure or phrase.measure,
-                phrase.end,
-            )
-        return is_bonus or is_figure
+        elif name or phrase.money or phrase.before or phrase.det or (phrase.count and main.count):
+            return False
+        main.phrase.times |= phrase.times
+        main.count, main.measure = main.count or phrase.count, main.measure or phrase.measure
+        main.end = phrase.end
+        return True
+
+    def next_title(self, find: Find) -> None:
+        """After `potions of healing`, `climbing` is another potion."""
+        titled = (each for each in self.group.members[:-REMEMBERED:-1] if each.head in nouns.TITLED)
+        first = next((each for each in titled if is_plural(each.name) and " of " in each.name), None)
+        if not first:
+            return
+        if not (find.name and find.phrase.is_bare and set(find.phrase.kinds) <= {Kind.COMMA, Kind.AND}):
+            return
+        name = f"{singular(first.name).partition(' of ')[0]} of {find.name}"
+        if self.mentions.names.knows(name):
+            self.mentions.rename(find, name)
+            find.part_of = first if first.count else None
 
     # Groups
 
@@ -178,11 +170,8 @@ class _Sentence:
         if not self.main or find.phrase.money:
             return bool(self.main)
         is_thing = find.is_counted and bool(find.match) and not find.is_scenery
-        return (
-            is_thing
-            and (self.main.is_container or self.main.is_hoard)
-            and find.phrase.kinds.count(Kind.WITH) == 1
-        )
+        can_hold = self.main.is_container or self.main.is_hoard
+        return is_thing and can_hold and find.phrase.kinds.count(Kind.WITH) == 1
 
     def next_in_list(self, find: Find, kinds: list[Kind], following: Phrase) -> Group:
         group, clause = self.group, self.group.clause
@@ -196,14 +185,8 @@ class _Sentence:
             group = group.outer if group.outer and group.outer.members else Group(Role.SUBJECT, clause)
         elif kinds == [Kind.COMMA] and self.main and self.only_describes(find):
             return Group(Role.DETAIL, clause, None, self.main, group, ",")
-        if (
-            group.role is Role.CONTENTS
-            and group.outer
-            and group.outer.members
-            and _ends_contents(group, find)
-        ):
-            return group.outer
-        return group
+        is_inner_list = group.role is Role.CONTENTS and group.outer and group.outer.members
+        return group.outer if group.outer and is_inner_list and _ends_contents(group, find) else group
 
     def is_more_detail(self, find: Find, kinds: list[Kind]) -> bool:
         group, phrase, has_comma = self.group, find.phrase, Kind.COMMA in kinds
@@ -211,9 +194,8 @@ class _Sentence:
             return bool(group.members[-1].phrase.money)
         if english.CLASSES.get(group.link) is Kind.SHOWING and not has_comma and not find.match:
             return True  # `depicting a knight and a dragon`
-        stands_alone = (
-            find.is_counted or phrase.det is Kind.SOME or (find.match and (has_comma or find.match.exact))
-        )
+        is_known = find.is_listed or (find.match and has_comma)
+        stands_alone = find.is_counted or phrase.det is Kind.SOME or is_known
         return not stands_alone and (not has_comma or self.only_describes(find))
 
     def only_describes(self, find: Find) -> bool:
@@ -221,14 +203,10 @@ class _Sentence:
         phrase = find.phrase
         if phrase.det is Kind.THE:
             return find.text.casefold().startswith(("its ", "their ", "each "))
-        if (
-            phrase.det
-            or phrase.money
-            or phrase.before
-            or find.count
-            or find.match
-            or (phrase.measure and phrase.words)
-        ):
+        main, is_measured_out = self.main, phrase.measure and phrase.words
+        if phrase.det or phrase.money or phrase.before or find.count or find.match or is_measured_out:
+            return False
+        if find.is_stuff and main and main.phrase.is_bare and not (main.match or main.figures):
             return False
         if all(_is_adjective(word) for word in phrase.words) or " vs " in find.name:
             return True
@@ -279,17 +257,44 @@ class _Sentence:
         return find.group.role is Role.DETAIL or find.group.is_list or bool(owner.details)
 
 
+def _subject_of(host: Find, aside: Token) -> Find:
+    """After a detail or a place, an aside may be about the thing that is described."""
+    owner, kinds = host.group.owner, {token.kind for token in aside.inside}
+    if host.is_main or not owner:
+        return host
+    if kinds - {Kind.TIMES} == {Kind.NUMBER} and _counts_its_owner(host):
+        return owner
+    if aside.word == ":":
+        return owner if owner.count and owner.is_many else host  # `two scrolls that he stole from her: ...`
+    return prices.described(host, Kind.EACH in kinds) if kinds & {Kind.MONEY, Kind.WEIGHT} else host
+
+
+def _counts_its_owner(find: Find) -> bool:
+    """A count after `ring set with pearls` is of rings, but one after `crossbow with bolts` is of bolts."""
+    owner = find.group.owner
+    if find.is_main or not owner or owner.count or owner.phrase.det or not find.group.is_list:
+        return False
+    comes_with_it = [link.word for link in find.phrase.links] == ["with"] and is_plural(find.name)
+    return (find.phrase.times or not find.count) and (owner.is_many or not comes_with_it)
+
+
+def _with_of(name: str) -> str:
+    """A list leaves the `of` out of `2 vials holy water`."""
+    words = name.split()
+    for index, word in enumerate(words[:-1], 1):
+        if "of" not in words and is_plural(word) and singular(word.casefold()) in nouns.TAKE_OF:
+            return " ".join([*words[:index], "of", *words[index:]])
+    return name
+
+
 def _leads_to_verb(following: Phrase) -> bool:
     kinds = [kind for kind in following.kinds if kind is not Kind.EACH]
     return bool(kinds) and kinds[0] in VERBS
 
 
 def _is_adjective(word: Token) -> bool:
-    return (
-        word.word in nouns.ADJECTIVES
-        or word.word.endswith(("ed", "ly", "ting"))
-        or word.kind not in (Kind.WORD, Kind.NAME)
-    )
+    is_small_word = word.kind not in (Kind.WORD, Kind.NAME)
+    return is_small_word or word.word in nouns.ADJECTIVES or word.word.endswith(("ed", "ly", "ting"))
 
 
 def _ends_contents(group: Group, find: Find) -> bool:

@@ -43,6 +43,7 @@ class Token(Struct, gc=False):
 
     @property
     def is_unsure(self) -> bool:
+        """Dice, or a number that could be read in two ways."""
         return self.amount is None or self.doubt in ("point", "sign")
 
 
@@ -51,6 +52,7 @@ NOTHING = Token(Kind.NONE, "", 0, 0)
 
 
 def at(stream: list[Token], index: int) -> Token:
+    """The token at an index; past either end, `NOTHING`."""
     return stream[index] if 0 <= index < len(stream) else NOTHING
 
 
@@ -84,11 +86,16 @@ def nested(flat: list[Token]) -> list[Token]:
             level.append(replace(token, kind=Kind.COMMA))
         elif token.kind not in (Kind.FILLER, Kind.COLON):
             level.append(token)
-            if (
-                token.kind is Kind.NUMBER and at(flat, index - 1).word == "=" and opened
-            ):  # `sword = 2 axe = 3`
+            if opened and opened[-1].word == ":" and _is_whole_aside(flat, index):
                 opened.pop().end = token.end
     return top
+
+
+def _is_whole_aside(flat: list[Token], index: int) -> bool:
+    """The 2 of `sword = 2 axe = 3` and of `rope: 2, tent: 3`."""
+    before, token, after = (at(flat, index + n) for n in (-1, 0, 1))
+    is_next = before.word == "=" or (before.kind is Kind.COLON and after.kind is Kind.COMMA)
+    return token.kind in (Kind.NUMBER, Kind.DICE) and is_next
 
 
 def every_token(stream: list[Token]) -> Iterator[Token]:
