@@ -118,3 +118,10 @@ def test_amounts_are_written_as_players_say_them(dnd):
 def test_the_working_is_in_figures():
     limits = wording.explanation(hero("dnd5e", strength=16).show()["Ann"])[1]
     assert "15 × strength 16 × size factor 1" in [part.how for part in limits.parts]
+
+
+def test_dawnsilver_plate_needs_one_less_strength_and_slows_five_feet_less():
+    speeds = [
+        speed(hero("pathfinder-2e", "dawnsilver full plate, dawnsilver dagger", strength=n)) for n in (2, 3)
+    ]
+    assert speeds == [20, 25]

@@ -221,3 +221,17 @@ def test_a_likeness_can_be_changed(dnd):
 def test_a_tag_that_the_game_does_not_declare_is_refused(dnd):
     with pytest.raises(BadInput, match="Did you mean magic"):
         dnd.add("Ann", "dagger", tags=["magik"])
+
+
+@pytest.mark.parametrize(
+    ("text", "load"),
+    [
+        ("dagger (1.125 lb)", "1.125"),
+        ("idol weighing 47.125 lb", "47.125"),
+        ("~~Shield~~, dagger", "1"),
+        ("In the niche are 1,200\ngp, and a potion of\nhealing.", "24.5"),
+        ("#### Haul\n2 daggers\n50 gp", "3"),
+    ],
+)
+def test_add_drops_no_figure_and_reads_what_is_pasted_as_import_does(dnd, text, load):
+    assert dnd.add("ground", text).after.places[0].amount == Fraction(load)

@@ -10,7 +10,7 @@ from laden.edits.picks import container_named, destination, pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, Value, Weight
 from laden.model.decoder import decode
-from laden.model.errors import BadInput, listed
+from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Carrier, Entry, Holder, Modifier, Name, Thing, walk
 from laden.reader.reading import Reading
 from laden.rules import owners
@@ -53,7 +53,8 @@ class Add(Edit, frozen=True):
         weight = 0 if facts.get("like") else facts.get("weight")
         reading = read_things(things, draft.names, self.answers, weight).settled()
         if not reading.things:
-            raise BadInput("That names nothing to add. Say it as in: 2 swords, 300 coins.")
+            skipped = "".join(f" Skipped {quoted(each)}." for each in reading.skipped[:3])
+            raise BadInput(f"That names nothing to add.{skipped} Say it as in: 2 swords, 300 coins.")
         draft.readings.append(reading := _with_facts(draft, reading, facts))
         return target, reading.things
 
@@ -97,7 +98,8 @@ def _with_facts(draft: Draft, reading: Reading, facts: dict[str, Any]) -> Readin
     for_all = {key: fact for key, fact in facts.items() if not (needy and key in _FIGURES)}
     for_needy = {"weight": None} | facts
     things = tuple(replace(each, **(for_needy if each in needy else for_all)) for each in reading.things)
-    assumed = reading.assumed if unweighed or not weighs else ()
+    is_overruled = weighs and not unweighed  # the facts have taken the place of any likeness
+    assumed = tuple(each for each in reading.assumed if not (is_overruled and each.startswith("Like ")))
     if 0 < len(needy) < len(things):
         whose = listed((each.item for each in needy), most=5)
         assumed += (f"Only {whose} got the {listed(key for key in facts if key not in for_all)}.",)

@@ -109,6 +109,8 @@ def _stops_in_mid_phrase(line: str, following: str) -> bool:
     before, last = ["", "", *line.casefold().split()][-2:]
     if line[:1].isdigit() and before.endswith(",") and last.isdigit():  # `2 whips, 3`
         return True
+    if last[-1:].isdigit() and re.match(r"[a-z]{2}([,.;)]| and |$)", following):  # `1,200` and then `gp,`
+        return True
     is_tail = CLASSES.get(following.partition(" ")[0]) in (Kind.OF, Kind.WORTH, Kind.EACH)
     return is_tail or (CLASSES.get(last) in _LEADS_ON and (before != "of" or CLASSES[last] in _ARTICLES))
 

@@ -207,6 +207,9 @@ class Names:
         if quality.modifiers is not None:
             cancelled = tuple(replace(each, off=True) for each in base.modifiers)
             thing = replace(thing, modifiers=cancelled + quality.modifiers)
+        for each in (each for each in base.modifiers if each.target in quality.eases):
+            eased = replace(each, add=max(0, each.add - quality.eases[each.target]))
+            thing = replace(thing, modifiers=(*thing.modifiers, replace(each, off=True), eased))
         return replace(thing, tags=thing.tags + tuple(tag for tag in quality.tags if tag not in now.tags))
 
 

@@ -109,9 +109,11 @@ def is_small_change(figure: Figure, larger: Figure, rules: Rules) -> bool:
 
 def as_figure(token: Token, rules: Rules, marker: Kind | None = None) -> Figure | None:
     """One token as a price or a weight. After the `marker` `worth` or `weighing`, a bare number will do."""
-    if token.amount is None or token.is_unsure:
+    is_weight = token.kind is Kind.WEIGHT or (token.kind is Kind.NUMBER and marker is Kind.WEIGHS)
+    is_decimal = is_weight and token.doubt == "point"  # 1.125 may be a thousand coins, but not of pounds
+    if token.amount is None or (token.is_unsure and not is_decimal):
         return None
-    if token.kind is Kind.WEIGHT or (token.kind is Kind.NUMBER and marker is Kind.WEIGHS):
+    if is_weight:
         return Figure("weight", token.amount, [token])
     if token.kind is Kind.MONEY and not token.unit and "coin" in rules.units and marker:
         return Figure("weight", token.amount * rules.units["coin"], [token])

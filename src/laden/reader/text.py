@@ -19,6 +19,8 @@ from laden.reader.reading import Reading
 from laden.reader.things import things_of
 from laden.reader.treasure import choose
 
+_PASTED = re.compile(r"\n|^[^\"]*~~[^\"]*~~")
+"""Nobody types several lines, or strikes things out, on an add line."""
 _ONLY_A_NAME = re.compile(r"(?i)(?!(?:an?|the|some) )[^\W\d]+(?: (?!of |x )[^\W\d]+)*(?: \d+)?")
 
 
@@ -59,7 +61,7 @@ def read_things(
     """Lists that someone typed, and things that a program spelled out. Those are only asked their weight."""
     doubts = Doubts(answers)
     readings = [
-        read(each, names, answers, weight=weight, typed=True)
+        read(each, names, answers, weight=weight, typed=not _PASTED.search(each.strip()))
         if isinstance(each, str)
         else Reading(tuple(weights.spelled_out(each, names, doubts, weight)))
         for each in things

@@ -141,6 +141,7 @@ class Quality(Record, frozen=True):
     value: Formula | None = None
     tags: tuple[str, ...] = ()
     modifiers: tuple[Modifier, ...] | None = None
+    eases: dict[str, Amount] = {}
 
 
 class Coin(Record, frozen=True):

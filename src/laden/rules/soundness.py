@@ -31,6 +31,7 @@ def check_rules(rules: Rules, items: Collection[str], *, declares_tags: bool = F
         for formula in filter(None, (quality.weight, quality.value)):
             check.formula(f"qualities.{name}", formula, ["weight", "value", *formula.tags])
         check.names(f"qualities.{name}.modifiers", [each.target for each in quality.modifiers or ()], figures)
+        check.names(f"qualities.{name}.eases", quality.eases, figures)
     for unit, units in file.load.play_in.items():
         if min(units.get(file.load.unit, 0), *units.values(), 1) <= 0:
             check.add(
