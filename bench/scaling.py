@@ -28,9 +28,14 @@ def _owners(count):
     """Milliseconds to import ten rows for each of so many people."""
     table = Table.new("dnd5e")
     table.apply([{"do": "join", "name": f"C{n}", "traits": {"strength": 10}} for n in range(count)])
-    rows = (f"relic {n},2,1.5,C{n % count}\n" for n in range(10 * count))
-    sheet = Source("sheet.csv", f"item,qty,weight,who\n{''.join(rows)}".encode())
-    return _least(lambda: table.acting(dry_run=True).import_files(sheet))
+
+    def sheet(run):
+        """Its names are new, or only the smaller sheet would find them all in a cache."""
+        rows = (f"relic {count}{run}{n},2,1.5,C{n % count}\n" for n in range(10 * count))
+        return Source("sheet.csv", f"item,qty,weight,who\n{''.join(rows)}".encode())
+
+    sheets = [sheet(run) for run in range(3)]
+    return _least(lambda: table.acting(dry_run=True).import_files(sheets.pop()))
 
 
 def run(options):

@@ -154,31 +154,35 @@ class Draft:
 
     def frozen(self) -> Party:
         """Carriers and places that are as they were at the last report are the same objects."""
-        party, earlier = self.party, {each.name: each for each in self._report.party.members}
+        return self._with_carriers(self._as_now(self.party.places))
+
+    def report(self) -> Report:
+        """The carriers as they stand. The places may be out of date: weighing a hoard again is slow."""
+        return self._assessed(self._with_carriers(self._report.party.places))
+
+    def _with_carriers(self, places: tuple[Place, ...]) -> Party:
+        carriers, shared = self._as_now(self.party.carriers), tuple(map(self._current, self.party.shared))
+        return replace(self.party, carriers=carriers, places=places, shared=shared)
+
+    def _as_now(self, members: tuple[_Member, ...]) -> tuple[_Member, ...]:
+        earlier = {each.name: each for each in self._report.party.members}
 
         def current(holder: _Member) -> _Member:
-            now = (
-                replace(holder, gear=self._opened[holder.name].gear())
-                if holder.name in self._opened
-                else holder
-            )
-            was = earlier.get(holder.name)
+            opened, was = self._opened.get(holder.name), earlier.get(holder.name)
+            now = replace(holder, gear=opened.gear()) if opened else holder
             return was if isinstance(was, type(now)) and was == now else now
 
-        carriers, places = tuple(map(current, party.carriers)), tuple(map(current, party.places))
-        return replace(
-            party, carriers=carriers, places=places, shared=tuple(map(self._current, party.shared))
-        )
+        return tuple(map(current, members))
 
-    def report(self, party: Party | None = None) -> Report:
+    def _assessed(self, party: Party) -> Report:
         """Only those who have changed since the last report are weighed again."""
-        self._report = assess(party or self.frozen(), self.rules, self._report)
+        self._report = assess(party, self.rules, self._report)
         return self._report
 
     def checked(self) -> Report:
         """The report of the finished party. Raises BadInput if that is not a sound one."""
         check_party(party := self.frozen(), self.rules)
-        return self.report(party)
+        return self._assessed(party)
 
     def restart(self, party: Party, rules: Rules) -> None:
         """Go on from a party that was made out of `frozen()`."""

@@ -10,12 +10,11 @@ from zlib import crc32
 from jinja2 import Environment
 from markupsafe import Markup
 
-from laden.edits.edit import Pick
 from laden.edits.keys import keys
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
 from laden.engine.supplies import days_in
-from laden.model.party import Carrier, Entry, Holder, Shared, walk
+from laden.model.party import Carrier, Entry, Holder, Path, Shared, walk
 from laden.rules import owners, packs, traits
 from laden.rules.ruleset import Rules
 from laden.rules.schema import CONSUMABLE, PACK
@@ -28,22 +27,22 @@ _MOST_HANDY = 8
 
 
 class Row(NamedTuple):
-    """An entry in a holder's tree, with the name of what it is in, and its key."""
+    """An entry in a holder's tree, with the name of what it is in, its path and its key."""
 
     line: GearLine
     container: str
-    depth: int
+    path: Path
     key: str
 
     @property
-    def pick(self) -> Pick:
-        """For the whole stack, and for no look-alike."""
-        return Pick(self.line.entry.item, key=self.key)
+    def depth(self) -> int:
+        """How many containers it is in."""
+        return len(self.path) - 1
 
     @property
     def handle(self) -> str:
         """How a form names it."""
-        return f"{self.pick.key} {self.line.entry.item}"
+        return f"{self.key} {self.line.entry.item}"
 
 
 def rows(holder: Holder, line: Line) -> Iterator[Row]:
@@ -51,13 +50,13 @@ def rows(holder: Holder, line: Line) -> Iterator[Row]:
 
     in_order = keys(holder.gear)
 
-    def under(parent: Line, name: str, depth: int) -> Iterator[Row]:
-        for each in gear_lines(parent):
-            yield Row(each, name, depth, next(in_order))
+    def under(parent: Line, name: str, inside: Path) -> Iterator[Row]:
+        for index, each in enumerate(gear_lines(parent)):
+            yield Row(each, name, path := (*inside, index), next(in_order))
             if each.parts:
-                yield from under(each, each.entry.item, depth + 1)
+                yield from under(each, each.entry.item, path)
 
-    return under(line.parts[0] if isinstance(holder, Shared) else line, holder.name, 0)
+    return under(line.parts[0] if isinstance(holder, Shared) else line, holder.name, ())
 
 
 class Handy(NamedTuple):

@@ -12,7 +12,7 @@ from laden.engine.bins import lightens
 from laden.engine.report import Report, Standing
 from laden.model.amounts import Amount
 from laden.model.errors import LadenError, Refused, TooMuch
-from laden.model.party import Entry, Holder, walk
+from laden.model.party import Entry, Holder
 from laden.planner.budget import Budget
 from laden.reader.nouns import CONTAINERS
 from laden.web.board import Row, rows
@@ -54,9 +54,9 @@ def located(report: Report, holder: Holder, pick: Pick) -> tuple[Row, Row | None
     """The row that a form means, and that of its container."""
     above: list[Row] = []
     path = path_of(holder.gear, pick.key)
-    for row, (at, _) in zip(rows(holder, report.line(holder)), walk(holder.gear), strict=True):
+    for row in rows(holder, report.line(holder)):
         above[row.depth :] = [row]
-        if at == path and row.line.entry.item == pick.item:
+        if row.path == path and row.line.entry.item == pick.item:
             return row, above[-2] if row.depth else None
     raise Refused(f"That {pick.item} has just changed or gone: someone else got there first.")
 
@@ -65,8 +65,10 @@ def receivers(report: Report, source: Holder, pick: Pick, first: str = "") -> It
     """Everywhere that a thing could go, starting with `first`. In a huge party, not all are tried."""
     (thing, parent), budget = located(report, source, pick), Budget(_SECONDS)
 
-    def giving(holder: Holder, into: Pick | None = None) -> Forecast:
-        give = Give(source.name, holder.name, (pick,), into)
+    by_path = Pick(pick.item, pick.qty, thing.path)  # a key would be looked up again for each receiver
+
+    def giving(holder: Holder, bag: Row | None = None) -> Forecast:
+        give = Give(source.name, holder.name, (by_path,), bag and Pick(bag.line.entry.item, at=bag.path))
         return forecast(report, give) if budget.left else Forecast([], tried=False)
 
     holders = sorted(report.party.holders, key=lambda each: each.name != first or each is source)
@@ -77,7 +79,7 @@ def receivers(report: Report, source: Holder, pick: Pick, first: str = "") -> It
             for row in _containers(report, holder)
             if holder is not source or not (row == parent or f"{row.key}.".startswith(f"{thing.key}."))
         ]
-        inside = [(row, giving(holder, row.pick)) for row in bags]
+        inside = [(row, giving(holder, row)) for row in bags]
         if loose or inside:
             yield Receiver(holder, loose, inside)
 
