@@ -47,3 +47,11 @@ def test_a_history_of_format_2_opens(folder):
     assert [(each.item, each.worn, each.holds[0].qty) for each in table.party.carrier("Ann").gear] == [
         ("backpack", 1, 2)
     ]
+
+
+def test_a_party_with_a_retainer_and_a_pack_that_is_down_opens():
+    table = Table.from_text((Path(__file__).parent / "formats" / "0.2.0" / "party.toml").read_text())
+    table.reclaim()
+    table.split()
+    assert held(table, "Ann") == {"sword": 1, "gp": 230, "backpack": 1, "torch": 3}
+    assert (held(table, "Hob"), held(table, "Mule")) == ({"gp": 100}, {"rope": 1})

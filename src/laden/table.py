@@ -14,8 +14,9 @@ from laden.edits.edit import Which
 from laden.edits.gear import Add, Remove
 from laden.edits.meals import Camp
 from laden.edits.members import AddPlace, Join, Leave, Rename
-from laden.edits.money import Buy, Exchange, Pay, Sell
+from laden.edits.money import Exchange, Pay
 from laden.edits.moves import Give, Wear
+from laden.edits.trade import Buy, Sell
 from laden.edits.traits import Modify, NextTurn, Set, Spend
 from laden.edits.units import PlayIn
 from laden.engine import saves

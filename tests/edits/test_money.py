@@ -174,6 +174,13 @@ def test_coins_that_are_lifted_together_must_be_put_down_to_be_used(dnd):
         dnd.pay("Ann", "1 sp", to="gp")
 
 
+def test_a_mule_that_is_bought_joins_the_party(dnd):
+    dnd.add("Ann", "20 gp")
+    dnd.buy("Ann", "a mule")
+    after = dnd.buy("Ann", "donkey").after
+    assert (coins(dnd)["Ann"], after["Mule"].limits[0], after["Mule 2"].carrier.kind) == (4, 420, "mule")
+
+
 def test_everyone_buys_and_pays(dnd):
     for name in ("Ann", "Bo"):
         dnd.add(name, "5 gp")

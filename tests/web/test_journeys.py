@@ -224,3 +224,22 @@ def test_pasted_treasure_lands_once_its_questions_are_answered(table, server, vi
     tap(dialog(phone), "Accept")
     told(phone, "Like gem")
     assert {"gc": 157, "idol": 1, "opal": 3}.items() <= held(table, "ground").items()
+
+
+def test_a_saves_bonus_is_remembered(table, server, visit):
+    page = visit(server.master)
+    tap(card(page, "Pyros"), "Roll a save")
+    page.get_by_label("Bonus").fill("3")
+    expect(dialog(page)).to_contain_text("25%")
+    page.reload()
+    tap(card(page, "Pyros"), "Roll a save")
+    expect(dialog(page)).to_contain_text("25%")
+
+
+def test_willpower_is_refilled_in_a_tap(server, visit):
+    table = Table.new("nephilim", "party.toml", example=True)
+    table.spend("Zenith")
+    page = visit(server.master)
+    tap(card(page, "Zenith"), "Refill willpower")
+    expect(card(page, "Zenith")).not_to_contain_text("3 willpower left")
+    assert table.show()["Zenith"].scope["willpower_pool"] == 4

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict, replace
 
-from laden.edits import bearers, cargo, gear, meals, members, money, moves, shares, traits, units
+from laden.edits import bearers, cargo, gear, meals, members, money, moves, shares, trade, traits, units
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Pick
 from laden.engine.assessment import assess
@@ -29,7 +29,7 @@ Edits = Edit | Sequence[Edit | dict[str, Any]]
 
 _VERBS = {
     each.__struct_config__.tag: each
-    for module in (gear, moves, cargo, money, shares, meals, members, traits, units, bearers)
+    for module in (gear, moves, cargo, money, trade, shares, meals, members, traits, units, bearers)
     for each in Edit.__subclasses__()
     if each.__module__ == module.__name__
 }

@@ -142,7 +142,9 @@ def _with_likes(raw: dict[str, Any]) -> dict[str, Any]:
                 raise BadInput(
                     f"kinds.{name}.like: no kind {quoted(like)} comes before it.{hint(str(like), done)}"
                 )
-            kinds[name] = _merged({**done[like], "also": []}, kinds[name])
+            kinds[name] = _merged(
+                {key: each for key, each in done[like].items() if key not in ("also", "value")}, kinds[name]
+            )
         done[name] = _table(kinds, name)
     return raw
 

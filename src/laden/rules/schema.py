@@ -62,6 +62,7 @@ class Kind(Record, frozen=True):
     also: tuple[str, ...] = ()
     role: Literal["person", "animal", "vehicle"] = "person"
     crewed: bool = False
+    value: Value | None = None
     traits: dict[str, Any] = {}
     figures: dict[str, Formula] = {}
     tiers: dict[str, Tier] = {}

@@ -77,6 +77,10 @@ on("htmx:afterSwap", ({ target }) => {
   if (target.id === "review") target.scrollIntoView({ behavior: "smooth" });
   if (target.id !== "dialog-body" || document.body.matches(".dragging")) return;
   if (!dialog.open) dialog.showModal();
+  for (const input of target.querySelectorAll("[data-kept]")) {
+    input.value = localStorage.getItem(input.dataset.kept) ?? input.value;
+    setTimeout(() => input.dispatchEvent(new Event("input", { bubbles: true }))); // once htmx is listening
+  }
   const first = target.querySelector("[autofocus]") ?? Object.assign(target.querySelector("h2"), { tabIndex: -1 });
   first.focus();
   [dialog.scrollTop, isTypedIn] = [0, false];
@@ -119,8 +123,9 @@ on("click", ({ target }) => {
 
 on("input", ({ target }) => {
   keys.delete(target.form);
+  if (target.dataset.kept) localStorage.setItem(target.dataset.kept, target.value);
   trouble.replaceChildren();
-  isTypedIn ||= dialog.contains(target) && !target.matches("[type=search], [type=range]");
+  isTypedIn ||= dialog.contains(target) && !target.matches("[type=search], [type=range], [data-kept]");
   for (const twin of target.closest(".count")?.querySelectorAll("input") ?? []) {
     if (twin !== target) twin.value = target.value;
   }
