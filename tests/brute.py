@@ -3,6 +3,8 @@
 This shares nothing with the planner: it builds each possible party outright and asks the engine about it.
 """
 
+import math
+from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
@@ -158,11 +160,18 @@ class Brute:
         for n, end in enumerate(ends):
             if isinstance(end, int) and not (ends[end] is STAY or self._lightens(end, False)):
                 return False
+            if isinstance(end, int) and end != self.units[n].parent and not self._suits(n, end):
+                return False
             for _ in ends:
                 n = None if n is None else self._container(n, ends)
             if n is not None:
                 return False
         return True
+
+    def _suits(self, n, bag):
+        """A quiver takes only what it is made for, whatever has been forced into it."""
+        takes = self.rules.facts(self.units[bag].entry).takes
+        return not takes or not takes.keys().isdisjoint(self.rules.facts(self.units[n].entry).tags)
 
     def _lifted(self):
         if not self.fallen:
@@ -212,12 +221,19 @@ class Brute:
             item, held = self.rules.facts(unit.entry), unit.holder != GROUND
             is_light = bool(item.lot) or self._weight(unit.entry) <= light
             result += {
-                "value left": item.value or 0,
+                "value left": max(item.value or 0, self._as_a_supply(item) if held else 0),
                 "unpriced things dropped": held and item.value is None,
                 "light unpriced things left": not held and item.value is None and is_light,
                 "unpriced things left": not held and item.value is None and not is_light,
             }[goal]
         return result
+
+    def _as_a_supply(self, item):
+        """Twice its weight in the smallest coin, in a game that has small change."""
+        lot, smallest = self.rules.file.lots.get("coins"), min(self.rules.coins.values(), default=1)
+        if "supply" not in item.tags or item.value is None or smallest == 1:
+            return 0
+        return 2 * smallest * math.ceil(Fraction(item.weight) * lot.size / lot.weight)
 
     def _pace_lost(self, after):
         """How many of the paces that anyone could fall to lie between the old one and the new."""

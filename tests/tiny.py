@@ -76,7 +76,7 @@ def _bags(table, holders, step, random):
     """Up to two, of which the second may be inside the first. Returns who has each, and its name."""
     magic = [name for name, item in table.rules.items.items() if lightens(item) and not item.holds]
     bags = []
-    for name in ["bag", "poke"][: random.choice([0, 0, 1, 1, 2])]:
+    for name in ["bindle", "poke"][: random.choice([0, 0, 1, 1, 2])]:
         rule = random.choice([{"scale": 0}, {"scale": 0}, {"scale": 0.5}, {"free": step}, {}])
         thing = Thing(name, weight=step, capacity=3 * step, value=random.choice([None, 2]), **rule)
         thing = Thing(random.choice(magic)) if magic and not bags and random.random() < 0.4 else thing

@@ -4,7 +4,7 @@ from laden.edits.bearers import Carry, Hitch, PutDown, Share
 from laden.edits.cargo import Reclaim, Unload
 from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Pick
-from laden.edits.gear import Add, Mark, Remove, Restock
+from laden.edits.gear import Abandon, Add, Mark, Remove, Restock
 from laden.edits.meals import Camp
 from laden.edits.members import AddPlace, Join, Leave, Rename
 from laden.edits.money import Exchange, Pay
@@ -44,6 +44,7 @@ from laden.store.history import Version
 from laden.table import Table
 
 __all__ = [
+    "Abandon",
     "Add",
     "AddPlace",
     "Ambiguous",

@@ -11,7 +11,7 @@ from laden.edits.bearers import Carry, Hitch, PutDown
 from laden.edits.cargo import Reclaim, Unload
 from laden.edits.change import Change, Edits, apply, check_for_player, objections
 from laden.edits.edit import Which
-from laden.edits.gear import Add, Remove
+from laden.edits.gear import Abandon, Add, Remove
 from laden.edits.meals import Camp
 from laden.edits.members import AddPlace, Join, Leave, Rename
 from laden.edits.money import Exchange, Pay
@@ -240,6 +240,10 @@ class Table:
     def remove(self, who: str, *things: Which) -> Change:
         """Take things out of the game, with whatever is in them."""
         return self.apply(Remove(who, things))
+
+    def abandon(self, at: str = GROUND) -> Change:
+        """Take the party's things at a place out of the game. People's own, and pinned things, stay."""
+        return self.apply(Abandon(at))
 
     def give(
         self, source: str, target: str, *things: Which, into: Which | None = None, hold: bool = False

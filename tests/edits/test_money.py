@@ -181,6 +181,12 @@ def test_a_mule_that_is_bought_joins_the_party(dnd):
     assert (coins(dnd)["Ann"], after["Mule"].limits[0], after["Mule 2"].carrier.kind) == (4, 420, "mule")
 
 
+def test_a_mule_may_be_on_a_shopping_list(dnd):
+    dnd.add("Ann", "20 gp")
+    assert dnd.buy("Ann", "saddlebags, a mule and 2 rations").after["Mule"].load == 0
+    assert held(dnd, "Ann") == {"gp": 7, "saddlebags": 1, "ration": 2}
+
+
 def test_everyone_buys_and_pays(dnd):
     for name in ("Ann", "Bo"):
         dnd.add(name, "5 gp")
@@ -250,7 +256,7 @@ def test_each_leaves_as_much_behind(dnd):
     dnd.add("ground", "100 gp, 20000 cp")
     dnd.give("ground", "Ann", "100 gp", "7400 cp", hold=True)
     dnd.give("ground", "Bo", "7500 cp", hold=True)
-    assert dnd.split().said == tuple(
+    assert dnd.split().said[:2] == tuple(
         f"{name} gets 150 gp, of which 25 gp 5 sp is on the ground." for name in ("Ann", "Bo")
     )
 

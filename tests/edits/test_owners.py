@@ -270,3 +270,20 @@ def test_with_the_pack_comes_a_thrown_dagger_but_not_what_cannot_be_walked_with(
     dnd.unload()
     dnd.drop("Ann", "dagger")
     assert dnd.reclaim().said == ("Ann takes back backpack and dagger.",)
+
+
+def test_moving_on_leaves_nobodys_own_things_behind(party):
+    party.give("ground", "Bo", "greatsword", hold=True)
+    party.unload("Bo")
+    assert party.abandon().said[0] == "The party leaves greatsword and 100 sp behind."
+    assert held(party, "ground") == {"backpack": 1, "torch": 3, "greatsword": 1}
+
+
+def test_what_one_could_not_walk_with_stays_on_the_mule(party):
+    party.add("Mule", "anvil (140 lb), lute", owner="Ann")
+    assert party.reclaim().said == ("Ann takes back lute.",)
+
+
+def test_what_a_leaver_held_for_another_is_named(party):
+    party.give("Ann", "Bo", "8 gp", hold=True)
+    assert "Ann's 8 gp" in party.leave("Bo", taking=True).said[1]

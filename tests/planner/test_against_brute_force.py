@@ -34,11 +34,15 @@ def check(monkeypatch):
         if expected is None:
             assert (plan.status, plan.excess > 0) == ("impossible", True), story
             return
-        assert [(each.goal, each.figure) for each in plan.goals] == list(
-            zip(goals, expected[0], strict=True)
-        ), story
+        search = searches[0]
+        figures = {each.goal: each.figure for each in plan.goals}
+        if "value left" in figures:  # as the search counts supplies; the plan gives their prices
+            counted = search.figures(search.best.score)[goals.index("value left")]
+            assert figures["value left"] == plan.value_left, story
+            figures["value left"] = Fraction(counted, search.problem.value_scale)
+        assert list(figures.items()) == list(zip(goals, expected[0], strict=True)), story
         assert plan.status == "best", story
-        loads, steps = searches[0].best, [0, 0, 0, 0]
+        loads, steps = search.best, [0, 0, 0, 0]
         for n in loads.problem.movable:
             steps[KIT - loads.piles[n].closeness] += len(disturbance.steps(loads, n))
         assert steps == expected[1], story

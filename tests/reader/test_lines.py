@@ -235,3 +235,8 @@ def test_a_tag_that_the_game_does_not_declare_is_refused(dnd):
 )
 def test_add_drops_no_figure_and_reads_what_is_pasted_as_import_does(dnd, text, load):
     assert dnd.add("ground", text).after.places[0].amount == Fraction(load)
+
+
+def test_flint_and_tinder_is_one_thing_in_a_game_that_lists_neither(mazes):
+    change = mazes.add("Pyros", "flint and tinder", weight=1)
+    assert change.after["Pyros"].load == change.before["Pyros"].load + 1

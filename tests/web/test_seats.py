@@ -249,7 +249,7 @@ def test_a_retainer_leaves_with_his_pay_and_the_rest_is_left_behind(party, serve
     told(master, "with what was theirs")
     assert "gp" not in held(party, "ground")
     tap(master, "Move on without it")
-    told(master, "The ground loses")
+    told(master, "The party leaves")
     assert held(party, "ground") == {}
 
 
@@ -262,3 +262,22 @@ def test_a_thing_let_go_on_its_own_bag_stays_there(party, server, visit):
     told(master, "gives crowbar")
     party.undo()
     assert party.text == before
+
+
+def test_someone_who_joins_later_is_offered_as_a_seat(party, server, visit):
+    phone = visit(server.player, phone=True)
+    expect(card(phone, "Pip")).to_be_attached()
+    party.join("Cy", strength=10)
+    expect(phone.locator(".naming").get_by_role("button", name="Cy")).to_be_visible()
+
+
+def test_a_suggestion_settles_one_question_and_keeps_the_other_answers(server, visit):
+    table = Table.new("nephilim", "party.toml")
+    phone = visit(server.master, phone=True)
+    phone.get_by_label("Things to add").fill("shield, rope")
+    phone.keyboard.press("Enter")
+    phone.get_by_label("Weight of one").last.fill("2")
+    tap(phone.locator("#queries"), "wooden shield")
+    tap(phone, "Add with these answers")
+    told(phone, "gains wooden shield and rope")
+    assert table.show().places[0].amount == 3

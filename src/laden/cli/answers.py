@@ -21,6 +21,7 @@ from laden.cli.options import (
 )
 from laden.cli.terminal import say, say_json, wrapped
 from laden.model.errors import BadInput, listed
+from laden.model.party import GROUND
 from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
 from laden.planner.questions.base import BaseQuestion
@@ -73,8 +74,8 @@ def answer(
         )
         say(*_draw_plan(found), *([ending] if found.edits else []))
         if applied and not dry_run and found.left and not found.speaks_for_itself:
-            place = shlex.quote(found.left[0].source)
-            say(*wrapped(f"To leave the rest behind for good: laden remove {place} all", dim=True))
+            place = "" if (source := found.left[0].source) == GROUND else shlex.quote(source)
+            say(*wrapped(f"To leave the rest behind for good: laden abandon {place}", dim=True))
     if found.status == "impossible":
         raise click.exceptions.Exit(1)
     return None

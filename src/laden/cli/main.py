@@ -12,7 +12,7 @@ from laden.model.errors import LadenError, hint, quoted
 _HELP = {
     "Look": {"reports": "show explain save"},
     "The party": {"party": "new join leave rename set modify place unit spend next-turn"},
-    "Things": {"things": "add remove give drop unload reclaim wear stow pin unpin mark"},
+    "Things": {"things": "add remove abandon give drop unload reclaim wear stow pin unpin mark"},
     "Money and meals": {"money": "pay buy sell exchange worth camp", "shares": "split"},
     "Heavy loads": {"loads": "carry put-down share hitch unhitch"},
     "Plans": {"plans": "plan"},
@@ -29,6 +29,7 @@ _OTHER_WORDS = {
     "reclaim": "pickup pick-up",
     "give": "take move",
     "camp": "rest travel",
+    "set": "refill revive",
     "show": "list status inventory",
     "wear": "equip wield",
     "stow": "unequip",

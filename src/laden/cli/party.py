@@ -125,13 +125,14 @@ def rename(table: Table, old: str, new: str) -> Change:
 def set_traits(table: Table, name: str, traits: tuple[str, ...]) -> Change:
     """Change traits, or mark someone as down or away.
 
-    A trait set to nothing goes back to its default.
+    A trait set to nothing goes back to its default, so that refills a pool.
 
     \b
       laden set Zenith might=3
       laden set Madros down
       laden set Mule away
       laden set Hob share=0.5
+      laden set Zenith willpower_pool=
       laden set Pyros initiative=
     """
     return table.apply(Set(name, _given(table.rules, traits)))

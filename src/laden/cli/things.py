@@ -107,6 +107,18 @@ def remove(table: Table, who: str, items: tuple[str, ...]) -> Change:
 
 
 @click.command()
+@who("at", default=GROUND, metavar="[PLACE]")
+@editing
+def abandon(table: Table, at: str) -> Change:
+    """Move on without the party's things that lie on the ground.
+
+    \b
+      laden abandon
+    """
+    return table.abandon(at)
+
+
+@click.command()
 @who("source", metavar="FROM")
 @who("target", metavar="TO")
 @held

@@ -116,7 +116,9 @@ class Reclaim(Edit, frozen=True):
 
 
 def _all_their_own(draft: Draft, people: list[Carrier], sources: Sequence[Holder]) -> dict[str, list[Stack]]:
-    found = {each.name: _take_back(draft, each, sources, partial(_is_theirs, draft, each)) for each in people}
+    found = {
+        each.name: _take_back(draft, each, sources, partial(_comes_back, draft, each)) for each in people
+    }
     caps = {each.name: each.rank for each in draft.report().carriers}
     return {each.name: found[each.name] + purses.fetch(draft, each, sources, caps) for each in people}
 
@@ -135,6 +137,15 @@ def _is_theirs(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
     return stack.entry.left_by == carrier.name or (stack.owner == carrier.name and not is_share)
 
 
+def _comes_back(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
+    """What they could hardly move with stays on the mule or the cart."""
+    if not _is_theirs(draft, carrier, stack):
+        return False
+    holder = draft.holder_of(stack)
+    is_stowed = isinstance(holder, Carrier) and not owners.is_person(draft.rules, holder)
+    return not is_stowed or _can_walk_with(draft, carrier, stack)
+
+
 def _was_unloaded_by(carrier: Carrier, stack: Stack) -> bool:
     return stack.entry.unloaded and stack.entry.left_by == carrier.name
 
@@ -145,6 +156,10 @@ def _was_let_fall(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
         each.entry.unloaded for each in (stack, *stack.containers())
     ):
         return False
+    return _can_walk_with(draft, carrier, stack)
+
+
+def _can_walk_with(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
     standing = draft.report()[carrier.name]
     weight = total(line.amount for line in Scales(draft.rules, standing.scope).weigh([stack.frozen("")]))
     return standing.bounds[allowances.top(standing)].admits(standing.load + weight)

@@ -8,10 +8,11 @@ from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.picks import container_named, destination, pick
 from laden.edits.stacks import Stack
+from laden.engine import allowances
 from laden.model.amounts import Amount, Value, Weight
 from laden.model.decoder import decode
 from laden.model.errors import BadInput, listed, quoted
-from laden.model.party import Carrier, Entry, Holder, Modifier, Name, Thing, walk
+from laden.model.party import GROUND, PARTY, Carrier, Entry, Holder, Modifier, Name, Thing, walk
 from laden.reader.reading import Reading
 from laden.rules import owners
 from laden.rules.entries import check_tags, dressed, read_entry, read_gear
@@ -203,3 +204,23 @@ class Mark(Edit, frozen=True):
         if keys == ["name"]:
             return f"{holder.name} now calls {marked} {self.name}."
         return f"{holder.name} has new {listed(keys)} for {marked}."
+
+
+class Abandon(Edit, frozen=True):
+    """Move on without what lies at a place. What is someone's own, pinned or only unloaded stays there."""
+
+    takes_what_it_finds: ClassVar[bool] = True
+    at: str = GROUND
+
+    def make(self, draft: Draft) -> None:
+        place = allowances.place(draft.party, self.at)
+        root, gone = draft.open(place), []
+        for stack in list(root.inside):
+            is_kept = any(each.owner != PARTY or each.entry.unloaded for each in (stack, *stack.within()))
+            if not (is_kept or stack.is_fixed(draft.rules)):
+                gone.append(stack.take(stack.qty))
+        draft.said.append(f"The party leaves {draft.labels(gone)} behind.")
+        if root.inside:
+            draft.said.append(
+                f"Still there to pick up: {draft.labels(root.inside, PARTY, with_contents=False)}."
+            )

@@ -70,6 +70,8 @@ class Leave(Edit, frozen=True):
             stack.spill()
             stack.take(stack.qty)
         to_ground(draft, gear := draft.close(leaver))
+        held = [each for stack in gear for each in (stack, *stack.within())]
+        others = [each for each in held if each.owner not in (leaver.name, PARTY)]
         release(draft, leaver.name)
         for load in reversed(draft.party.shared):
             if leaver.name in load.shares:
@@ -84,6 +86,8 @@ class Leave(Edit, frozen=True):
         fate = ", with what was theirs" if self.taking else "; what was theirs is the party's"
         rest = "; the gear is on the ground" if gear else ""
         draft.said.append(f"{leaver.name} is gone{fate if own else ''}{rest}.")
+        if others:
+            draft.said.append(f"With it, to be reclaimed: {draft.labels(others, '', with_contents=False)}.")
 
 
 class Rename(Edit, frozen=True):

@@ -93,7 +93,11 @@ class Exchange(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         rules, told = draft.rules, len(draft.said)
-        for owner in [owner_meant(draft, self.who)] if self.who else [*draft.people_here, PARTY]:
+        for owner in (
+            [owner_meant(draft, who) for who in each_of(draft, self.who)]
+            if self.who
+            else [*draft.people_here, PARTY]
+        ):
             given, got = Counter[str](), Counter[str]()
             for stacks in _purses(draft, owner):
                 purse = purses.counts_of(stacks)

@@ -44,11 +44,15 @@ class Divide(Edit, frozen=True):
         if not any(each.due for each in sharers):
             raise Refused(f"The party has only {rules.value_text(whole)}, which does not divide.")
 
-        before = _whereabouts(draft)
+        before, count = _whereabouts(draft), sum(each.qty for each in coins)
         Deal(draft, sharers, place, self._caps(draft)).make(coins)
         gains = _whereabouts(draft) - before
 
         draft.said += [_told(draft, sharer, gains) for sharer in sharers]
+        if gains and 2 * sum(rules.coinage.fewest(whole).values()) < count:
+            draft.said.append(
+                "In town, changing the party's coins for fewer first would make shares lighter."
+            )
         if passed_over := [name for name in draft.people_here if name not in shares]:
             draft.said.append(f"No share for {listed(passed_over, 'or', most=8)}.")
         if rest := whole - total(each.due for each in sharers):

@@ -1,5 +1,6 @@
 """Edits that buy and sell. Each is exact, and asks for a price that it does not know."""
 
+import re
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -23,6 +24,7 @@ from laden.model.party import PARTY, Carrier, Entry, Holder, Place, Thing
 from laden.rules import owners, packs
 from laden.rules.entries import as_thing
 from laden.rules.names import is_plural
+from laden.rules.ruleset import Rules
 
 
 class Buy(Edit, frozen=True):
@@ -48,12 +50,14 @@ class Buy(Edit, frozen=True):
         holder = draft.party.ground if is_for_party else draft.party.holder(who)
         buyer = owners.usual_owner(draft.rules, holder)
         payer = owner_meant(draft, self.payer) if self.payer else buyer
-        if kind := self._kind(draft):
+        kinds, rest = _carriers_among(draft.rules, self.things)
+        if self.price is not None and kinds and len(kinds) + len(rest) > 1:
+            raise BadInput(f"With a price, buy the {kinds[0]} by itself.")
+        for kind in kinds:
             self._buy_carrier(draft, kind, payer)
+        if kinds and not rest:
             return
-        target, things = Add(holder.name, self.things, self.into, self.answers, self.facts).read(
-            draft, holder
-        )
+        target, things = Add(holder.name, rest, self.into, self.answers, self.facts).read(draft, holder)
         if any(thing.item in draft.rules.coins for thing in things):
             raise BadInput("Coins are not bought. To change them for others, exchange them.")
         if self.price is None:
@@ -70,18 +74,6 @@ class Buy(Edit, frozen=True):
         bought = f"{draft.labels(stacks, with_contents=False)} for {draft.rules.value_text(price)}"
         whom = "" if payer == holder.name or is_for_party else f", for {holder.name}"
         draft.said.append(f"{called(payer, True)} buys {bought}{whom}{inside(target)}.")
-
-    def _kind(self, draft: Draft) -> str:
-        """The kind of animal or vehicle that is meant, if that is all that is bought."""
-        rules, name = draft.rules, self.things[0] if len(self.things) == 1 else None
-        if (
-            not isinstance(name, str)
-            or rules.find(name := name.strip().removeprefix("a "))
-            or is_plural(name)
-        ):
-            return ""
-        kind = rules.find_kind(name) or ""
-        return "" if rules.kinds[kind].role == "person" else kind
 
     def _buy_carrier(self, draft: Draft, kind: str, payer: str) -> None:
         price = draft.rules.kinds[kind].value if self.price is None else typed_sum(draft, self.price)
@@ -107,6 +99,27 @@ class Buy(Edit, frozen=True):
         price = _price_asked(thing.item, why, self.answers, draft) if value is None else value
         extras = (as_thing(rules, each) for each in thing.holds if each not in usual)
         return [(price, thing.qty), *(each for extra in extras for each in self._prices(draft, extra))]
+
+
+def _carriers_among(
+    rules: Rules, things: tuple[str | Thing, ...]
+) -> tuple[list[str], tuple[str | Thing, ...]]:
+    """The kinds of animal or vehicle that a shopping list names one of, and the rest of the list."""
+
+    def kind(name: str) -> str:
+        name = re.sub(r"^(an?|1) ", "", name.strip())
+        found = "" if rules.find(name) or is_plural(name) else rules.find_kind(name) or ""
+        return "" if rules.kinds[found].role == "person" else found
+
+    kinds, rest = list[str](), list[str | Thing]()
+    for thing in things:
+        parts = re.split(r", | and ", thing) if isinstance(thing, str) else []
+        if found := list(filter(None, map(kind, parts))):
+            kinds += found
+            rest += filter(None, [", ".join(part for part in parts if not kind(part))])
+        else:
+            rest.append(thing)
+    return kinds, tuple(rest)
 
 
 class Sell(Edit, frozen=True):
@@ -209,7 +222,7 @@ def _receive(draft: Draft, owner: str, coins: dict[str, int], seller: Holder, be
         purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, seller))
         return 0
     else:
-        takers = sorted(able, key=lambda each: each.name != seller.name)
+        takers = sorted(able, key=lambda each: (caps[each.name], each.name != seller.name))
     ground, stacks = draft.open(party.ground), [Stack(Entry(*each), owner) for each in coins.items()]
     for stack in stacks:
         ground.put(stack)

@@ -48,7 +48,7 @@ def trait_changes(before: Carrier, after: Carrier) -> list[str]:
         for each in (before, after)
     )
     return [
-        f"{name} {f'{was[name]} → ' if name in was else ''}{now.get(name, 'unset')}"
+        f"{name} {f'{was[name]} → ' if name in was else ''}{now.get(name, 'as usual')}"
         for name in was | now
         if was.get(name) != now.get(name)
     ]

@@ -19,6 +19,11 @@ _SIGNS = {
 _OPENS_NAME = (Kind.A, Kind.THE, Kind.OF, Kind.TIMES, Kind.NUMBER)
 _FOLLOWS_VERB = (Kind.A, Kind.THE, Kind.SOME, Kind.IT, Kind.THEY, Kind.NO)
 _LONGEST_NAME = 10
+_SETS = frozenset(
+    "flint and steel, flint and tinder, block and tackle, mortar and pestle, bit and bridle, "
+    "needle and thread, ball and chain, pen and ink, quill and ink, saddle and bridle".split(", ")
+)
+"""Each is one thing, in a game that lists it or not."""
 
 
 def tokens(text: str, names: Names) -> list[Token]:
@@ -42,6 +47,8 @@ def _with_names(stream: list[Token], text: str, names: Names) -> list[Token]:
         token = stream[index]
         ends = _possible_ends(stream, index, text, names) if token.kind is not Kind.FILLER else []
         end = next((end for end in reversed(ends) if _is_name(stream, index, end, text, names)), 0)
+        if not end and " ".join(each.word for each in stream[index : index + 3]) in _SETS:
+            end = index + 3
         if end:
             stop = stream[end - 1].end
             token = Token(Kind.NAME, text[token.start : stop].casefold(), token.start, stop)

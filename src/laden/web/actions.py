@@ -9,7 +9,7 @@ from laden.edits.edit import Pick
 from laden.edits.members import Join
 from laden.model import maxima
 from laden.model.errors import BadInput, LadenError, Refused
-from laden.model.party import GROUND, PARTY
+from laden.model.party import PARTY
 from laden.store.keeper import stamp
 from laden.store.party_file import FileKeeper
 from laden.web import dialogs, uploads
@@ -121,7 +121,7 @@ _EDITS: dict[str, Callable[[Visit], Change]] = {
     "next-turn": lambda v: v.table.next_turn(),
     "unload": lambda v: v.table.unload(*v.every("who")),
     "reclaim": lambda v: v.table.reclaim(*v.every("who"), source=v["source"] or None),
-    "abandon": lambda v: v.table.remove(GROUND, "all"),
+    "abandon": lambda v: v.table.abandon(),
     "sell-treasure": lambda v: v.table.sell(PARTY, "treasure", answers=v.group("answer")),
     "pay": lambda v: v.table.pay(v["who"], v["amount"], to=v["to"] or None),
     "buy": buy,

@@ -116,8 +116,15 @@ on("click", ({ target }) => {
   const suggestion = target.closest("[data-line]");
   if (suggestion) {
     const { form } = suggestion;
-    fillLine(form, suggestion.dataset.line);
-    form.elements.things.focus();
+    const question = suggestion.closest(".queries fieldset");
+    if (!question) {
+      fillLine(form, suggestion.dataset.line);
+      return form.elements.things.focus();
+    }
+    // It settles that question alone: what was typed for the others stays.
+    const { things } = form.elements;
+    things.value = things.value.replace(suggestion.dataset.replaces, () => suggestion.dataset.line);
+    question.remove();
   }
 });
 

@@ -3,6 +3,7 @@
 const { body } = document;
 const bar = document.querySelector("#seat");
 const [mine] = bar.children;
+const MOST_OFFERED = 24;
 let view = "mine";
 
 function ownCard() {
@@ -18,6 +19,8 @@ export function sit() {
   if (!card && !bar.hidden && isSeated()) return location.reload(); // renamed or gone: ask again, with today's names
   const naming = document.querySelector(".naming");
   if (naming) naming.hidden = Boolean(card) || !isSeated();
+  const [offered, people] = [".naming [data-seat]", "[data-person]"].map((each) => document.querySelectorAll(each).length);
+  if (naming && !naming.hidden && offered < Math.min(people, MOST_OFFERED)) return location.reload(); // someone joined
   for (const each of document.querySelectorAll(".card")) each.classList.toggle("mine", each === card);
   bar.hidden = !card;
   body.dataset.showing = card ? view : "party";
