@@ -109,7 +109,7 @@ def read_edits(edits: Edits, rules: Rules) -> tuple[Edit, ...]:
     except UnicodeError:
         raise BadInput("Some of that text is not valid Unicode.") from None
     except RecursionError:
-        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.") from None
+        raise BadInput(maxima.TOO_DEEP) from None
     named = {_VERBS.get(str(each.get("do"))) if isinstance(each, dict) else None for each in data}
     # A decoder for every verb would take longer to build than most edits take to make.
     is_one_verb = len(named) == 1 and None not in named

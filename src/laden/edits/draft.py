@@ -89,7 +89,7 @@ class Draft:
 
     def check_unbound(self, holder: str, stack: Stack) -> None:
         """Call this for whatever is about to leave its holder."""
-        for each in (stack, *stack.within()):
+        for each in stack.with_all_inside():
             if self.rules.facts(each.entry).bound:
                 raise Refused(f"{holder} cannot put {each.entry.item} aside; it can only be removed.")
 

@@ -216,7 +216,7 @@ class Abandon(Edit, frozen=True):
         place = allowances.place(draft.party, self.at)
         root, gone = draft.open(place), []
         for stack in list(root.inside):
-            is_kept = any(each.owner != PARTY or each.entry.unloaded for each in (stack, *stack.within()))
+            is_kept = any(each.owner != PARTY or each.entry.unloaded for each in stack.with_all_inside())
             if not (is_kept or stack.is_fixed(draft.rules)):
                 gone.append(stack.take(stack.qty))
         draft.said.append(f"The party leaves {draft.labels(gone)} behind.")

@@ -9,7 +9,7 @@ from laden.edits.draft import Draft
 from laden.edits.stacks import Stack
 from laden.model import maxima
 from laden.model.errors import Ambiguous, BadInput, Refused, hint, quoted
-from laden.model.party import PARTY, Entry, Holder
+from laden.model.party import Entry, Holder
 from laden.reader.reading import Reference
 from laden.rules import owners, packs
 from laden.rules.names import counted, fold, is_plural
@@ -42,7 +42,7 @@ class Lookup:
     @classmethod
     def owned_by(cls, draft: Draft, owner: str) -> "Lookup":
         """In what someone owns, whoever here has it."""
-        everyone = Stack(Entry("The party" if owner == PARTY else owner), owner)
+        everyone = Stack(Entry(owners.called(owner, True)), owner)
         everyone.inside = {each: None for holder in draft.party.present for each in draft.open(holder).inside}
         return cls(draft, everyone, owner)
 
@@ -108,8 +108,9 @@ class Lookup:
 
     def _is_all_treasure(self, reference: Reference) -> bool:
         name = reference.name.casefold()
-        is_a_name = any(each.entry.item.casefold() == name for each in self.root.within())
-        return name in TREASURE_WORDS and reference.qty is None and not (is_a_name or reference.inside)
+        if name not in TREASURE_WORDS or reference.qty is not None or reference.inside:
+            return False
+        return not any(each.entry.item.casefold() == name for each in self.root.within())
 
     def _treasure(self) -> Picked:
         """Of a holder's, a precious chest goes whole. Of an owner's, each thing is named, but for coins."""

@@ -70,7 +70,7 @@ class Leave(Edit, frozen=True):
             stack.spill()
             stack.take(stack.qty)
         to_ground(draft, gear := draft.close(leaver))
-        held = [each for stack in gear for each in (stack, *stack.within())]
+        held = [each for stack in gear for each in stack.with_all_inside()]
         others = [each for each in held if each.owner not in (leaver.name, PARTY)]
         release(draft, leaver.name)
         for load in reversed(draft.party.shared):

@@ -45,10 +45,6 @@ def each_of(draft: Draft, who: str) -> list[str]:
     return (draft.people_here if who.casefold() == "everyone" and not is_a_name else []) or [who]
 
 
-def called(owner: str, capital: bool = False) -> str:
-    return ("The party" if capital else "the party") if owner == PARTY else owner
-
-
 class Pay(Edit, frozen=True):
     """From someone's own coins, wherever in the party they are carried. `who` and `to` may be `party`.
 
@@ -71,8 +67,8 @@ class Pay(Edit, frozen=True):
             payee, holder = owner_meant(draft, self.to), self._holder(draft, self.to, payer)
             destination(draft, holder, None)  # not every shared load can hold things
             purses.pay_in(draft, payee, coins, purses.purse_of(draft, payee, holder))
-            to = f" to {called(payee) if is_party(self.to) else holder.name}"
-        draft.said.append(f"{called(payer, True)} pays {draft.rules.value_text(price)}{to}.")
+            to = f" to {owners.called(payee) if is_party(self.to) else holder.name}"
+        draft.said.append(f"{owners.called(payer, True)} pays {draft.rules.value_text(price)}{to}.")
 
     def _holder(self, draft: Draft, to: str, payer: str) -> Holder:
         """What is paid to the party joins its coins; if it has none, the payer carries it."""
@@ -109,7 +105,7 @@ class Exchange(Edit, frozen=True):
                 new = listed(
                     rules.label(name, got[name]) for name in sorted(got, key=lambda name: -rules.coins[name])
                 )
-                draft.said.append(f"{called(owner, True)} changes {given.total():,} coins for {new}.")
+                draft.said.append(f"{owners.called(owner, True)} changes {given.total():,} coins for {new}.")
         if len(draft.said) == told:
             draft.said.append("No coins can be changed for fewer.")
 

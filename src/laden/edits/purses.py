@@ -79,8 +79,7 @@ def _too_little(draft: Draft, owner: str, has: Amount, price: Amount) -> str:
         each.name for each in draft.party.holders if each.name not in near and coins_of(draft, owner, [each])
     ]
     elsewhere = f" More is out of reach: {listed(far)}." if far else ""
-    who = "The party" if owner == PARTY else owner
-    return f"{who} has {short} {text(price)}.{elsewhere}{lifted_hint(draft)}"
+    return f"{owners.called(owner, True)} has {short} {text(price)}.{elsewhere}{lifted_hint(draft)}"
 
 
 def lifted_hint(draft: Draft) -> str:

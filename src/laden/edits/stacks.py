@@ -33,6 +33,10 @@ class Stack:
         """All that it holds, however deep, each container before its contents."""
         return [stack for _, stack in self.contents()]
 
+    def with_all_inside(self) -> list["Stack"]:
+        """This, and then all that is `within` it."""
+        return [self, *self.within()]
+
     def containers(self) -> Iterator["Stack"]:
         """What this is in, from the inside out. The last is the holder itself."""
         stack = self.parent
@@ -47,7 +51,7 @@ class Stack:
 
     def is_fixed(self, rules: Rules) -> bool:
         """Whether it, or anything in it, is pinned or bound."""
-        return any(each.entry.pinned or rules.facts(each.entry).bound for each in (self, *self.within()))
+        return any(each.entry.pinned or rules.facts(each.entry).bound for each in self.with_all_inside())
 
     def take(self, qty: int) -> "Stack":
         """Take some out, spare ones before worn ones."""
@@ -84,7 +88,7 @@ class Stack:
     def pass_to(self, owner: str) -> None:
         """Give it a new owner, with whatever in it was the old one's."""
         old = self.owner
-        for stack in (self, *self.within()):
+        for stack in self.with_all_inside():
             if stack.owner == old != owner:
                 stack.owner, stack.was_worn, stack.arrived = owner, 0, True
                 stack.entry = stack.entry.at_home()

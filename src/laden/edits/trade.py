@@ -13,7 +13,7 @@ from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
 from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing, Picked
 from laden.edits.members import Join
-from laden.edits.money import Sum, called, each_of, is_party, owner_meant, typed_sum
+from laden.edits.money import Sum, each_of, is_party, owner_meant, typed_sum
 from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.engine import allowances
@@ -73,7 +73,7 @@ class Buy(Edit, frozen=True):
             stack.pass_to(stack.entry.owner or payer)
         bought = f"{draft.labels(stacks, with_contents=False)} for {draft.rules.value_text(price)}"
         whom = "" if payer == holder.name or is_for_party else f", for {holder.name}"
-        draft.said.append(f"{called(payer, True)} buys {bought}{whom}{inside(target)}.")
+        draft.said.append(f"{owners.called(payer, True)} buys {bought}{whom}{inside(target)}.")
 
     def _buy_carrier(self, draft: Draft, kind: str, payer: str) -> None:
         price = draft.rules.kinds[kind].value if self.price is None else typed_sum(draft, self.price)
@@ -82,7 +82,7 @@ class Buy(Edit, frozen=True):
                 [(_price_asked(kind, f"{quoted(kind)} has no price.", self.answers, draft), 1)]
             )
         purses.pay_out(draft, payer, price)
-        draft.said.append(f"{called(payer, True)} buys {kind} for {draft.rules.value_text(price)}.")
+        draft.said.append(f"{owners.called(payer, True)} buys {kind} for {draft.rules.value_text(price)}.")
         taken = {each.name.casefold() for each in draft.party.holders}
         names = (kind.capitalize() + (f" {number}" if number > 1 else "") for number in count(1))
         Join(next(name for name in names if name.casefold() not in taken), kind=kind).make(draft)
@@ -143,7 +143,7 @@ class Sell(Edit, frozen=True):
             coins, _ = rules.coinage.counted_out(price)
             spare = _receive(draft, owner, coins, sold[theirs[0]], before)
             paid = rules.value_text(rules.coinage.worth(coins))
-            draft.said.append(f"{called(owner, True)} sells {draft.labels(theirs)} for {paid}.")
+            draft.said.append(f"{owners.called(owner, True)} sells {draft.labels(theirs)} for {paid}.")
             if spare:
                 draft.said.append(f"For want of room, {rules.value_text(spare)} of that is on the ground.")
 
@@ -214,10 +214,11 @@ def _receive(draft: Draft, owner: str, coins: dict[str, int], seller: Holder, be
     The party's coins slow nobody. A person takes their own up to a last resort, and animals take the rest.
     """
     party, caps = draft.party, {each.name: each.rank for each in before.carriers}
-    able = [each for each in party.carriers if each.name in allowances.receivers(before)]
-    if owner in draft.people_here or (owner == seller.name and isinstance(seller, Carrier)):
+    receivers, people = allowances.receivers(before), set(draft.people_here)
+    able = [each for each in party.carriers if each.name in receivers]
+    if owner in people or (owner == seller.name and isinstance(seller, Carrier)):
         caps[owner] = max(caps[owner], allowances.top(before[owner]))
-        takers = [party.carrier(owner), *(each for each in able if each.name not in draft.people_here)]
+        takers = [party.carrier(owner), *(each for each in able if each.name not in people)]
     elif isinstance(seller, Place):
         purses.pay_in(draft, owner, coins, purses.purse_of(draft, owner, seller))
         return 0

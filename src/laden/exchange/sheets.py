@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.model import maxima
 from laden.model.amounts import Amount
-from laden.model.errors import BadInput
 from laden.model.party import Modifier, Record, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
@@ -63,12 +61,6 @@ class Format(NamedTuple):
     """The shipped game that a file is for."""
     read: Callable[[dict[str, Any], Names, Doubts], list[Sheet]]
     """The character's sheet, and then one for each place that their file has things at."""
-
-
-def check_depth(depth: int) -> None:
-    """Raises BadInput if a thing lies in more containers than a party may have."""
-    if depth >= maxima.DEPTH:
-        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
 
 
 def filled(thing: Thing, holds: Sequence[Thing]) -> Iterator[Thing]:

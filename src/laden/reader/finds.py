@@ -155,6 +155,11 @@ class Find(Struct, eq=False):
         return bool(self.count or self.phrase.det is Kind.A or self.phrase.pair or self.phrase.before)
 
     @property
+    def is_among_treasure(self) -> bool:
+        """Counted, and one of several in a list that has treasure in it."""
+        return self.group.has_treasure and len(self.group.members) > 1 and self.is_counted
+
+    @property
     def count_is_last(self) -> bool:
         """As in `torch x3` and `arrows (20)`."""
         return bool(self.count and self.phrase.words and self.count.start > self.phrase.words[0].start)

@@ -63,9 +63,8 @@ def _could_be(find: Find, heads: set[str], typed: bool) -> bool:
         return find.head not in heads and find.is_valuable and not find.is_container
     if not find.is_main:
         return _is_beside_the_point(find, has_count)
-    is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
     is_setting = find.is_scenery and (group.role is Role.SUBJECT or bool(find.around))
-    if typed or has_count or (is_among_treasure and not is_setting):
+    if typed or has_count or (find.is_among_treasure and not is_setting):
         return True
     if Kind.AT in find.phrase.kinds:  # `enough to fill a bottle`
         return False

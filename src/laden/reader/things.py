@@ -61,8 +61,7 @@ class _Maker:
         return list(heaps.values())
 
     def _made(self, find: Find, depth: int) -> Iterator[Thing]:
-        if depth >= maxima.DEPTH:
-            raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
+        maxima.check_depth(depth)
         times = 1 if _is_held(find) else counts.bearers(find, self.doubts)
         holds = self._contents(find, depth + 1)
         if times == 0:

@@ -152,11 +152,10 @@ def _is_only_scenery(find: Find) -> bool:
         return False
     if find.is_never_a_thing or find.is_definite or find.holds_something:
         return True
-    is_among_treasure = group.has_treasure and len(group.members) > 1 and find.is_counted
     is_line = group.is_list and bool(
         find.is_counted or find.match or find.passage.depth or len(group.members) > 1
     )
-    return not (is_line or is_among_treasure)
+    return not (is_line or find.is_among_treasure)
 
 
 def _is_had_thing(find: Find) -> bool:

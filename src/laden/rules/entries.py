@@ -42,8 +42,7 @@ def read_entry(rules: Rules, written: str | Thing, depth: int = 0) -> Entry:
     if name is None and needs_weight(rules, thing):
         problem = f"{quoted(thing.item)} is not in the catalogue, so it needs a weight."
         raise NeedsWeight(problem + near_names(rules, thing.item), thing.item)
-    if depth >= maxima.DEPTH:
-        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
+    maxima.check_depth(depth)
     fields = asdict(thing)
     fields["item"] = name or thing.item.strip()
     if thing.like:

@@ -69,7 +69,7 @@ def _check_gear(
 ) -> int:
     count = len(gear)
     if depth >= maxima.DEPTH:
-        problems.add(where, f"Containers may nest at most {maxima.DEPTH} deep.")
+        problems.add(where, maxima.TOO_DEEP)
         return count
     for entry in gear:
         if entry.qty > maxima.FIGURE:

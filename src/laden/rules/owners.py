@@ -41,8 +41,13 @@ def with_owners(gear: Iterable[Entry], usual: str) -> Iterator[tuple[Entry, str]
             yield from with_owners(entry.holds, entry.owner or usual)
 
 
+def called(owner: str, capital: bool = False) -> str:
+    """An owner as a sentence names them."""
+    return ("The party" if capital else "the party") if owner == PARTY else owner
+
+
 def possessive(owner: str) -> str:
-    return "the party's" if owner == PARTY else f"{owner}'s"
+    return f"{called(owner)}'s"
 
 
 def is_money(rules: Rules, entry: Described) -> bool:

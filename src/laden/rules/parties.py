@@ -92,7 +92,7 @@ def _check_size(raw: dict[str, Any]) -> None:
         parts += [each for part in parts if type(part) is list for each in part]
         level = [part for part in parts if type(part) is dict]
     if level:
-        raise BadInput(f"Containers may nest at most {maxima.DEPTH} deep.")
+        raise BadInput(maxima.TOO_DEEP)
     if count > maxima.ENTRIES:
         raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
 

@@ -124,7 +124,8 @@ def share(visit: Visit) -> str:
     """Sliders that start at the present shares or, if there are none or it is asked for, at the best."""
     what, source = _shared_thing(visit)
     report = apply(visit.report, visit.report.rules, _weighing(visit)).after
-    able = [each.name for each in report.carriers if each.name in allowances.receivers(report) - {what}]
+    receivers = allowances.receivers(report) - {what}
+    able = [each.name for each in report.carriers if each.name in receivers]
     if len(able) < 2:
         raise Refused("It takes two or more who are on their feet to share a load.")
     lifted = next((load for load in report.party.shared if load.name == what), None)

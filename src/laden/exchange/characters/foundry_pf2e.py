@@ -21,8 +21,9 @@ from laden.exchange.characters.fields import (
     title,
 )
 from laden.exchange.characters.foundry_actor import is_pathfinder
-from laden.exchange.characters.gear import Packed, feat_switches, packed, unless_unreadable
-from laden.exchange.sheets import Format, Sheet, against_catalogue, check_depth, filled, of_sort
+from laden.exchange.characters.gear import Packed, boosted, feat_switches, packed, unless_unreadable
+from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
+from laden.model import maxima
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
@@ -100,8 +101,7 @@ def _strength(data: Json, notes: list[str]) -> int:
             boosts += dig(build, f"boosts.{step}", list)
         elif step - 3 <= level and "str" in dig(build, f"boosts.{step}", list):
             notes.append(f"Left out level {step}'s Strength boost; with gradual boosts it may count already.")
-    total = born + boosts.count("str")
-    total = min(total, 4 + (total - 4) // 2)  # above +4, it takes two boosts to gain one
+    total = boosted(born + boosts.count("str"))
     return max(total + 1, 4) if build.get("apex") == "str" and level >= 17 else total
 
 
@@ -241,7 +241,7 @@ class _Reader:
         else:
             yield from holds
         for attached in records(item, "system.subitems"):
-            check_depth(depth + 1)
+            maxima.check_depth(depth + 1)
             yield from self.things(Packed(attached, depth + 1, []))
 
     def thing(self, item: Json) -> Thing:

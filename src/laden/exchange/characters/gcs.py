@@ -16,7 +16,7 @@ from laden.exchange.characters.fields import (
     thing_name,
     tidy,
 )
-from laden.exchange.sheets import Format, Sheet, check_depth, of_sort
+from laden.exchange.sheets import Format, Sheet, of_sort
 from laden.model import maxima
 from laden.model.amounts import Amount, ratio, shown, total
 from laden.model.errors import BadInput, quoted
@@ -90,7 +90,7 @@ class _Reader:
 
     def things(self, row: Json, depth: int) -> tuple[list[Thing], Amount, int]:
         """A row as things, with their whole weight and how many entries they make."""
-        check_depth(depth)
+        maxima.check_depth(depth)
         name = thing_name(row, "description")
         qty, each = number(row, "quantity"), self.own_weight(row)
         stored = self.weight(field(row, "calc.extended_weight"))
@@ -193,7 +193,7 @@ def _level(row: Json) -> Amount:
 
 
 def _modifiers(row: Json, key: str = "modifiers", depth: int = 0) -> Iterator[Json]:
-    check_depth(depth)
+    maxima.check_depth(depth)
     for modifier in records(row, key):
         if not modifier.get("disabled"):
             yield modifier

@@ -9,7 +9,8 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from laden.exchange.characters.fields import Json, as_number, field, number, tidy
-from laden.exchange.sheets import Sheet, check_depth
+from laden.exchange.sheets import Sheet
+from laden.model import maxima
 from laden.model.errors import quoted
 from laden.model.party import Thing
 from laden.rules.names import fold
@@ -42,7 +43,7 @@ def packed(links: Iterable[tuple[T, str, str]]) -> list[Packed[T]]:
         found = []
         for index in indexes:
             if index in unplaced:
-                check_depth(depth)
+                maxima.check_depth(depth)
                 item, own, _ = unplaced.pop(index)
                 found.append(Packed(item, depth, trees(inside.pop(own, []), depth + 1)))
         return found
@@ -74,6 +75,11 @@ def body(written: object, rules: Rules) -> Json:
     if weight is None and (found := _WEIGHT.search(str(written))):
         weight = as_number(found[0], rules.in_unit("").units)
     return {"body": tidy(weight * rules.scale)} if weight and weight > 0 else {}
+
+
+def boosted(boosts: int) -> int:
+    """A Pathfinder modifier after so many boosts, less flaws. Above +4, it takes two to gain one."""
+    return min(boosts, 4 + (boosts - 4) // 2)
 
 
 def feat_switches(rules: Rules) -> dict[str, str]:

@@ -20,7 +20,7 @@ from laden.exchange.characters.fields import (
     thing_name,
     title,
 )
-from laden.exchange.characters.gear import Packed, coins, feat_switches, packed
+from laden.exchange.characters.gear import Packed, boosted, coins, feat_switches, packed
 from laden.exchange.sheets import Format, Sheet, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, listed
@@ -251,7 +251,7 @@ class _Reader:
         levels = dig(parts, "mapLevelledBoosts", dict)
         lists = [*(dig(parts, key, list) for key in keys), *(dig(levels, key, list) for key in levels)]
         total = sum(each.count("Str") for each in lists) - dig(parts, "ancestryFlaws", list).count("Str")
-        return min(total, 4 + (total - 4) // 2)  # above +4, it takes two boosts to gain one
+        return boosted(total)
 
 
 FORMAT = Format("pathbuilder", "Pathbuilder 2e", _recognises, lambda _: "pathfinder-2e", _read)

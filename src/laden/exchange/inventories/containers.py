@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from laden.exchange.sheets import check_depth, filled
+from laden.exchange.sheets import filled
+from laden.model import maxima
 from laden.model.decoder import Problems
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Thing
@@ -53,7 +54,7 @@ def nested(rows: list[Stowed], rules: Rules, problems: Problems, notes: list[str
     def contents(parent: int | None, depth: int) -> list[Thing]:
         things: list[Thing] = []
         for index in inside.pop(parent, []):
-            check_depth(depth)
+            maxima.check_depth(depth)
             things += filled(rows[index].thing, contents(index, depth + 1))
         return things
 

@@ -63,7 +63,8 @@ class Lift(BaseQuestion, frozen=True, tag="share"):
         names = list(dict.fromkeys(report[name].name for name in self.names))
         if len(names) < 2:
             raise BadInput("It takes two or more to share a load.")
-        if unable := [name for name in names if name not in allowances.receivers(report)]:
+        able = allowances.receivers(report)
+        if unable := [name for name in names if name not in able]:
             raise Refused(f"{unable[0]} is down, away, carried or parked, and takes nothing on.")
         return names
 
