@@ -21,9 +21,7 @@ def owned(table):
     """How many of each thing each owner has, wherever it is."""
     counts, report = Counter(), table.show()
     for holder in report.party.holders:
-        for entry, owner in owners.with_owners(
-            owners.all_of(holder), owners.usual_owner(report.rules, holder)
-        ):
+        for entry, owner in owners.with_owners(table.rules, holder):
             counts[owner, entry.item] += entry.qty
     return dict(counts)
 

@@ -195,7 +195,7 @@ class Table:
             else keeper.change(checked, manner.who, manner.player)
         )
         if manner.player:
-            return replace(change, before=known(change.before), after=known(change.after))
+            return replace(change, before=(seen := known(change.before)), after=known(change.after, seen))
         return change
 
     def join(self, name: str, /, kind: str = "", **traits: Figure | bool) -> Change:
@@ -451,8 +451,8 @@ class Table:
         from laden.exchange.imports import proposed_rows
         from laden.reader.writing import proposal
 
-        sources, names = _sources(files), self._names()
-        if any(getattr(each, "is_whole", False) for each in sources):
+        (whole, sources), names = _sources(files), self._names()
+        if whole:
             raise BadInput(
                 "A character's file or an export gives no rows. To see what it would do, try it first."
             )
@@ -484,7 +484,7 @@ class Table:
 
         sources, fallback = _sources(files), None if weight is None else self.rules.weight(weight)
         return self._change(
-            lambda report: import_sources(report, sources, to, fallback, answers or {}, replace, accept)
+            lambda report: import_sources(report, *sources, to, fallback, answers or {}, replace, accept)
         )
 
     def _names(self) -> "Names":
@@ -537,14 +537,13 @@ def _worded(report: Report, edits: Edits, said: tuple[str, ...]) -> Change:
     return Change(said, report, change.after) if said else change
 
 
-def _sources(files: "Sequence[File]") -> "list[Source | Proposal]":
-    """A workbook is opened here, so that nobody waits on the party's lock for it."""
+def _sources(files: "Sequence[File]") -> "tuple[list[Source], list[Source | Proposal]]":
+    """Those that are whole, and the rest. Telling which opens a workbook, so do it before taking the lock."""
     from laden.exchange.sources import Source
 
     sources = [Source.at(each) if isinstance(each, str | os.PathLike) else each for each in files]
-    for each in sources:
-        getattr(each, "is_whole", None)
-    return sources
+    whole = [each for each in sources if isinstance(each, Source) and each.is_whole]
+    return whole, [each for each in sources if each not in whole]
 
 
 def _text(figure: Figure | None) -> str | None:

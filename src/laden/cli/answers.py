@@ -14,18 +14,15 @@ import click
 
 from laden.cli.drawings import draw_change, draw_standings, draw_table
 from laden.cli.options import (
-    dry_run_option,
-    file_option,
-    json_option,
     open_table,
+    trying,
 )
-from laden.cli.terminal import say, say_json, wrapped
+from laden.cli.terminal import given, tell, wrapped
 from laden.model.errors import BadInput, listed
 from laden.model.party import GROUND
 from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
 from laden.planner.questions.base import BaseQuestion
-from laden.table import Table
 from laden.views.wording import pace_text
 
 
@@ -51,34 +48,33 @@ def _thinking(seconds: float) -> Iterator[Budget]:
         signal.signal(signal.SIGINT, previous)
 
 
-def answer(
-    table: Table, question: BaseQuestion, as_json: bool, apply: bool, dry_run: bool, seconds: float = 5
-) -> None:
+def answer(question: BaseQuestion, apply: bool, seconds: float = 5) -> None:
+    table = open_table()
     with _thinking(seconds) as budget:
         found = table.ask(question, budget)
-    if apply and isinstance(found, Options) and len(found.choices) == 1:
-        found = found.choices[0]
     if isinstance(found, Options):
-        if apply:
+        if not apply:
+            return tell(found.view, _draw_options(found))
+        if len(found.choices) > 1:
             raise BadInput(
                 "Say which row to carry out, with --up-to or --pace. Without --apply, this lists the rows."
             )
-        return say_json(found.view()) if as_json else say(*_draw_options(found))
-    if applied := apply and bool(found.edits):
+        (found,) = found.choices
+    if apply and found.edits:
         table.carry_out(found)
-    if as_json:
-        say_json(found.view() | {"applied": applied and not dry_run})
-    else:
-        ending = (
-            "Done; laden undo takes it back." if applied and not dry_run else "Add --apply to carry this out."
-        )
-        say(*_draw_plan(found), *([ending] if found.edits else []))
-        if applied and not dry_run and found.left and not found.speaks_for_itself:
-            place = "" if (source := found.left[0].source) == GROUND else shlex.quote(source)
-            say(*wrapped(f"To leave the rest behind for good: laden abandon {place}", dim=True))
+    is_done = apply and bool(found.edits) and not given("dry_run")
+    tell(lambda: found.view() | {"applied": is_done}, [*_draw_plan(found), *_draw_ending(found, is_done)])
     if found.status == "impossible":
         raise click.exceptions.Exit(1)
     return None
+
+
+def _draw_ending(plan: Plan, is_done: bool) -> Iterator[str]:
+    if plan.edits:
+        yield "Done; laden undo takes it back." if is_done else "Add --apply to carry this out."
+    if is_done and plan.left and not plan.speaks_for_itself:
+        place = "" if (source := plan.left[0].source) == GROUND else shlex.quote(source)
+        yield from wrapped(f"To leave the rest behind for good: laden abandon {place}", dim=True)
 
 
 def _draw_plan(plan: Plan) -> Iterator[str]:
@@ -118,12 +114,12 @@ def _draw_options(found: Options) -> Iterator[str]:
             rows.append((plan.limit, rules.value_text(plan.value_carried), plan.left_figure, pace))
     yield from draw_table(rows, range(1, 3))
     for plan in options[:-1]:
-        if plan.stuck and plan.limit == plan.tier:
+        if plan.stuck and plan.pace is None:
             yield from wrapped(f"Past {plan.tier} already: {listed(plan.stuck)}.", 0, 2, dim=True)
     # What holds at the heaviest tier holds at all of them.
     yield from _draw_notes(options[-1])
     if options[-1].status != "impossible":
-        by_pace = any(plan.limit != plan.tier for plan in options)
+        by_pace = any(plan.pace is not None for plan in options)
         yield "For a row's moves: laden plan loot --up-to TIER" + (", or --pace N" if by_pace else "")
 
 
@@ -134,11 +130,9 @@ def asking(command: Callable[..., BaseQuestion]) -> Callable[..., None]:
     @click.option(
         "--seconds", type=click.FloatRange(0, 3600), default=5, show_default=True, help="The time limit."
     )
-    @file_option
-    @json_option
-    @dry_run_option
+    @trying
     @functools.wraps(command)
-    def run(apply: bool, seconds: float, file: str, as_json: bool, dry_run: bool, **arguments: Any) -> None:
-        answer(open_table(file, dry_run=dry_run), command(**arguments), as_json, apply, dry_run, seconds)
+    def run(apply: bool, seconds: float, **arguments: Any) -> None:
+        answer(command(**arguments), apply, seconds)
 
     return run

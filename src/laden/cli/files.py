@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 import click
 
 from laden.cli.options import (
-    dry_run_option,
-    file_option,
-    json_option,
+    looking,
     open_table,
+    party_report,
     players_option,
-    report_change,
-    report_of,
+    tell_change,
+    trying,
     who,
 )
 from laden.cli.prompts import answer_option, answering, reviewing
-from laden.cli.terminal import clean, say, say_file, say_json
+from laden.cli.terminal import clean, given, say, say_file, say_json, tell
 from laden.model import maxima
 from laden.model.errors import BadInput, StorageError
 
@@ -52,9 +51,7 @@ class _NamingKinds(click.Command):
 @click.option("--replace", is_flag=True, help="Of someone who is imported again, take every difference.")
 @click.option("--encoding", default="utf-8", help="Of a text file, if it is not UTF-8.")
 @answer_option
-@file_option
-@json_option
-@dry_run_option
+@trying
 def import_files(
     paths: tuple[str, ...],
     to: str | None,
@@ -64,9 +61,6 @@ def import_files(
     replace: bool,
     encoding: str,
     answers: tuple[str, ...],
-    file: str,
-    as_json: bool,
-    dry_run: bool,
 ) -> None:
     """Import characters, a spreadsheet or treasure as it is printed.
 
@@ -89,28 +83,28 @@ def import_files(
         else Source.at(path, encoding)
         for path in paths or "-"
     ]
-    table = open_table(file, dry_run=dry_run)
+    table, file = open_table(), given("file")
     if propose:
         proposal = table.propose(*sources, to=to)
-        return say_json(proposal.view()) if as_json else say(*map(clean, proposal.text.splitlines()))
+        return tell(proposal.view, map(clean, proposal.text.splitlines()))
     game = None if os.path.lexists(file) else next(filter(None, map(Source.game, sources)), None)
 
-    def attempt(accepted: str | None, given: dict[str, str]) -> "Change":
+    def attempt(accepted: str | None, answers: dict[str, str]) -> "Change":
         files: list[Source | Proposal] = list(sources)
         if accepted is not None:
             files = [*(each for each in sources if each.is_whole), table.rows_of(accepted)]
         take = methodcaller(
-            "import_files", *files, to=to, weight=weight, answers=given, replace=replace, accept=yes
+            "import_files", *files, to=to, weight=weight, answers=answers, replace=replace, accept=yes
         )
         change: Change = table.start(game, take) if game else take(table)
         return change
 
     change = reviewing(lambda accepted: answering(partial(attempt, accepted), answers))
-    if game and not dry_run:
-        say(clean(f"Started {file} for {change.after.rules.file.name}."), err=as_json)
-    if 0 < len(change.reading.things) <= _MOST_LISTED and not as_json:
+    if game and not given("dry_run"):
+        say(clean(f"Started {file} for {change.after.rules.file.name}."), err=given("json"))
+    if 0 < len(change.reading.things) <= _MOST_LISTED and not given("json"):
         say(*draw_found(change))
-    return report_change(change, as_json, dry_run)
+    return tell_change(change)
 
 
 @click.command()
@@ -124,17 +118,8 @@ def import_files(
 @click.option("-o", "--output", type=click.Path(), metavar="FILE", help="Write here, not to the terminal.")
 @click.option("--force", is_flag=True, help="Write over an existing file.")
 @players_option
-@file_option
-@json_option
-def export(
-    who: str | None,
-    form: str | None,
-    output: str | None,
-    force: bool,
-    players: bool,
-    file: str,
-    as_json: bool,
-) -> None:
+@looking
+def export(who: str | None, form: str | None, output: str | None, force: bool) -> None:
     """Write a spreadsheet, Markdown for a chat, or sheets to print.
 
     \b
@@ -144,25 +129,21 @@ def export(
     """
     from laden.exchange import exports
 
-    form = (
-        _FORMS.get(f".{form}", form)
-        if form
-        else _FORMS.get(os.path.splitext(output or ".csv")[1].lower(), "")
-    )
-    if output and not form:
+    ending = f".{form}" if form else os.path.splitext(output or ".csv")[1].lower()
+    if not (form := _FORMS.get(ending, form)):
         raise BadInput(f"Give {output} one of the endings {', '.join(_FORMS)}, or give --format.")
-    text = exports.export(report_of(file, players), form or "csv", who)
+    text = exports.export(party_report(), form, who)
     if output:
-        _write(output, exports.as_file(text, form), force, file)
-        say_json({"wrote": click.format_filename(output)}) if as_json else say(clean(f"Wrote {output}."))
-    elif as_json:
-        say_json({"format": form or "csv", "text": text})
+        _write(output, exports.as_file(text, form), force)
+        tell(lambda: {"wrote": click.format_filename(output)}, [clean(f"Wrote {output}.")])
+    elif given("json"):
+        say_json({"format": form, "text": text})
     else:
         say_file(text.encode())
 
 
-def _write(path: str, data: bytes, force: bool, party_file: str) -> None:
-    if os.path.exists(path) and os.path.samefile(path, party_file):
+def _write(path: str, data: bytes, force: bool) -> None:
+    if os.path.exists(path) and os.path.samefile(path, given("file")):
         raise BadInput(f"{path} is the party file itself.")
     try:
         with open(path, "wb" if force else "xb") as out:

@@ -6,15 +6,14 @@ from typing import Any
 
 import click
 
-from laden.cli.options import file_option, json_option
-from laden.cli.terminal import clean, say, say_json, wrapped
+from laden.cli.options import looking, party_report
+from laden.cli.terminal import clean, given, tell, wrapped
 from laden.engine.cases import run_cases
 from laden.model.errors import BadInput, hint, quoted
 from laden.reader.likeness import Names
 from laden.rules.rule_files import load_rules, shipped_games
 from laden.rules.ruleset import Rules
 from laden.rules.traits import about_trait
-from laden.store.snapshot import read
 from laden.views.wording import item_facts
 
 
@@ -25,9 +24,8 @@ from laden.views.wording import item_facts
     shell_complete=lambda _, __, typed: [name for name in shipped_games() if name.startswith(typed)],
 )
 @click.option("--check", metavar="FILE", type=click.Path(), help="Check a rule file, and run its cases.")
-@file_option
-@json_option
-def rules(game: str | None, check: str | None, file: str, as_json: bool) -> None:
+@looking
+def rules(game: str | None, check: str | None) -> None:
     """List the games, describe one, or check a rule file.
 
     \b
@@ -36,36 +34,33 @@ def rules(game: str | None, check: str | None, file: str, as_json: bool) -> None
       laden rules --check house-rules.toml
     """
     if check:
-        _check(load_rules(check), as_json)
+        _check(load_rules(check))
     elif game:
         summary = _summary(load_rules(game))
-        say_json(summary) if as_json else say(*_draw_summary(summary))
+        tell(lambda: summary, _draw_summary(summary))
     else:
         games = [
             {"game": name, "name": (each := load_rules(name).file).name, "about": each.about}
             for name in shipped_games()
         ]
-        lines = (
-            line
-            for each in games
-            for line in (clean(each["game"], bold=True), *wrapped(f"{each['name']}. {each['about']}", 2))
-        )
-        say_json(games) if as_json else say(*lines)
+        tell(lambda: games, _draw_games(games))
 
 
-def _check(game: Rules, as_json: bool) -> None:
-    results = run_cases(game)
+def _draw_games(games: list[dict[str, str]]) -> Iterator[str]:
+    for each in games:
+        yield clean(each["game"], bold=True)
+        yield from wrapped(f"{each['name']}. {each['about']}", 2)
+
+
+def _check(game: Rules) -> None:
+    results, lines = run_cases(game), []
     failed = {name: failures for name, failures in results.items() if failures}
-    if as_json:
-        say_json({"cases": len(results), "failed": failed})
-    else:
-        for name, failures in failed.items():
-            say(
-                *wrapped(f"Fails: {name}", fg="red"),
-                *(line for each in failures for line in wrapped(each, 2, 2)),
-            )
-        count = f"{len(results) - len(failed)} of {len(results)} cases hold" if results else "it has no cases"
-        say(*wrapped(f"{game.name} is well formed; {count}."))
+    for name, failures in failed.items():
+        lines += wrapped(f"Fails: {name}", fg="red")
+        lines += [line for each in failures for line in wrapped(each, 2, 2)]
+    count = f"{len(results) - len(failed)} of {len(results)} cases hold" if results else "it has no cases"
+    lines += wrapped(f"{game.name} is well formed; {count}.")
+    tell(lambda: {"cases": len(results), "failed": failed}, lines)
     if failed:
         raise click.exceptions.Exit(1)
 
@@ -92,48 +87,37 @@ def _draw_summary(summary: dict[str, Any]) -> Iterator[str]:
     for heading, rows in summary.items():
         if isinstance(rows, dict) and rows:
             yield f"\n{heading.capitalize()}"
-            widest = max(map(len, rows))
-            for name, text in rows.items():
-                yield from wrapped(f"{name:{widest}}  {text}", 2, widest + 2)
+            yield from _draw_pairs(rows, 2)
+
+
+def _draw_pairs(rows: dict[str, str], indent: int) -> Iterator[str]:
+    widest = min(34, max(map(len, rows), default=0))
+    for name, text in rows.items():
+        yield from wrapped(f"{name:{widest}}  {text}", indent, widest + 2)
 
 
 @click.command()
 @click.argument("word", default="")
 @click.option("--game", metavar="GAME", help="A game other than the party's.")
-@file_option
-@json_option
-def items(word: str, game: str | None, file: str, as_json: bool) -> None:
+@looking
+def items(word: str, game: str | None) -> None:
     """Look things up in the game's catalogue.
 
     \b
       laden items
       laden items shield --game nephilim
     """
-    if not (game or os.path.exists(file)):
+    if not (game or os.path.exists(file := given("file"))):
         raise BadInput(f"There is no party file {file} to tell the game by. Name one with --game.")
-    book = load_rules(game) if game else read(file).report.rules
+    book = load_rules(game) if game else party_report().rules
     found = {name: book.items[name] for name in book.search(word)}
     if word and not found and (match := Names(book).match(word)):
         found = {f"{word} (like {match.base})": match.item}
-    if as_json:
-        say_json(
-            [
-                {"item": name, "weight": each.weight, "value": each.value, "facts": item_facts(book, each)}
-                for name, each in found.items()
-            ]
-        )
-    elif found:
-        widest = min(34, max(map(len, found)))
-        say(
-            *(
-                line
-                for name, each in found.items()
-                for line in wrapped(f"{name:{widest}}  {', '.join(item_facts(book, each))}", 0, widest + 2)
-            )
-        )
-    else:
-        say(
-            *wrapped(
-                f"Nothing in the catalogue is like {quoted(word)}.{hint(word, book.items, list_up_to=0)}"
-            )
-        )
+    facts = {name: item_facts(book, each) for name, each in found.items()}
+    lines = list(_draw_pairs({name: ", ".join(each) for name, each in facts.items()}, 0))
+    view = [
+        {"item": name, "weight": each.weight, "value": each.value, "facts": facts[name]}
+        for name, each in found.items()
+    ]
+    nothing = f"Nothing in the catalogue is like {quoted(word)}."
+    tell(lambda: view, lines or wrapped(nothing + hint(word, book.items, list_up_to=0)))

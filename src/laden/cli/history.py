@@ -5,9 +5,14 @@ from contextlib import suppress
 
 import click
 
-from laden.cli.drawings import draw_standings
-from laden.cli.options import dry_run_option, file_option, force_option, json_option, open_table
-from laden.cli.terminal import say, say_file, say_json, wrapped
+from laden.cli.drawings import draw_change
+from laden.cli.options import (
+    force_option,
+    looking,
+    open_table,
+    trying,
+)
+from laden.cli.terminal import given, say, say_file, say_json, tell, wrapped
 from laden.edits.change import Change
 from laden.engine.report import Report
 from laden.model.errors import BadInput
@@ -15,16 +20,16 @@ from laden.table import Table
 from laden.views.wording import gain_text
 
 
-def _step(table: Table, back: bool, as_json: bool, dry_run: bool, number: int | None) -> None:
-    before = _report(table)
+def _turn(number: int | None, back: bool) -> None:
+    before = _report(table := open_table())
     what = table.undo(number) if back else table.redo(number)
-    verb = ("Would undo" if back else "Would redo") if dry_run else ("Undone" if back else "Redone")
-    said, after = f"{verb}: {what}", _report(table)
-    change = Change((said,), before or after, after) if after else None
-    if as_json:
-        say_json(change.view() if change else {"said": [said]})
+    verb = ("Would undo" if back else "Would redo") if given("dry_run") else ("Undone" if back else "Redone")
+    said = f"{verb}: {what}"
+    if after := _report(table):
+        change = Change((said,), before or after, after)
+        tell(change.view, draw_change(change))
     else:
-        say(*wrapped(said, 0, 2), *(draw_standings(change) if change else ()))
+        tell(lambda: {"said": [said]}, wrapped(said, 0, 2))
 
 
 def _report(table: Table) -> Report | None:
@@ -35,43 +40,38 @@ def _report(table: Table) -> Report | None:
 
 @click.command()
 @click.argument("number", type=int, required=False)
-@file_option
-@json_option
-@dry_run_option
+@trying
 @force_option
-def undo(number: int | None, file: str, as_json: bool, dry_run: bool, force: bool) -> None:
+def undo(number: int | None) -> None:
     """Take back the last change, or one line of the log.
 
     \b
       laden undo
       laden undo 12
     """
-    _step(open_table(file, force, dry_run), True, as_json, dry_run, number)
+    _turn(number, back=True)
 
 
 @click.command()
 @click.argument("number", type=int, required=False)
-@file_option
-@json_option
-@dry_run_option
+@trying
 @force_option
-def redo(number: int | None, file: str, as_json: bool, dry_run: bool, force: bool) -> None:
+def redo(number: int | None) -> None:
     """Make an undone change stand again.
 
     \b
       laden redo
       laden redo 12
     """
-    _step(open_table(file, force, dry_run), False, as_json, dry_run, number)
+    _turn(number, back=False)
 
 
 @click.command()
 @click.option("-n", "most", type=click.IntRange(1), default=20, show_default=True, help="How many changes.")
 @click.option("--show", "number", type=int, metavar="NUMBER", help="Print the party file as it was then.")
 @click.option("--money", default="", metavar="OWNER", help="Only what changed their coins, or the party's.")
-@file_option
-@json_option
-def log(most: int, number: int | None, money: str, file: str, as_json: bool) -> None:
+@looking
+def log(most: int, number: int | None, money: str) -> None:
     """List what was changed, when and by whom.
 
     \b
@@ -79,10 +79,10 @@ def log(most: int, number: int | None, money: str, file: str, as_json: bool) -> 
       laden log --money party
       laden log --show 1
     """
-    table = open_table(file)
+    table = open_table()
     if number is not None:
         say_file(table.keeper.version(number))
-    elif as_json:
+    elif given("json"):
         say_json(table.log(most, money=money))
     else:
         for version in reversed(table.log(most, money=money)):

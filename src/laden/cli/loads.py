@@ -4,16 +4,14 @@ import click
 
 from laden.cli.options import (
     completing,
-    dry_run_option,
     editing,
-    file_option,
     force_option,
     held_names,
-    json_option,
     open_table,
     pairs,
-    report_change,
     source_option,
+    tell_change,
+    trying,
     up_to_option,
     who,
 )
@@ -57,35 +55,22 @@ def put_down(table: Table, whom: str) -> Change:
 @click.option(
     "--apply", is_flag=True, help="With no figures: lift it so. Otherwise the split is only proposed."
 )
-@file_option
-@json_option
-@dry_run_option
+@trying
 @force_option
-def share(
-    item: str,
-    names: tuple[str, ...],
-    source: str,
-    up_to: str | None,
-    apply: bool,
-    file: str,
-    as_json: bool,
-    dry_run: bool,
-    force: bool,
-) -> None:
+def share(item: str, names: tuple[str, ...], source: str, up_to: str | None, apply: bool) -> None:
     """Lift a thing or a person together, or find the best split.
 
     \b
       laden share cart Zenith=25 Barissador=15
       laden share cart Zenith Barissador --apply
     """
-    table = open_table(file, force, dry_run)
     if any("=" in name for name in names):
-        report_change(table.share(item, pairs(names, "NAME=SHARE"), source=source), as_json, dry_run)
+        tell_change(open_table().share(item, pairs(names, "NAME=SHARE"), source=source))
     else:
         from laden.cli.answers import answer
         from laden.planner.questions.lift import Lift
 
-        answer(table, Lift(item, names, source, up_to), as_json, apply, dry_run)
+        answer(Lift(item, names, source, up_to), apply)
 
 
 @click.command()

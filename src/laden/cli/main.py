@@ -69,7 +69,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except LadenError as error:
-            ctx.exit(complain(error, ctx.meta.get("json", False)))
+            ctx.exit(complain(error))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

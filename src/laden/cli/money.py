@@ -4,9 +4,14 @@ from typing import Any
 
 import click
 
-from laden.cli.options import editing, file_option, json_option, who
+from laden.cli.options import (
+    editing,
+    looking,
+    open_table,
+    who,
+)
 from laden.cli.prompts import answer_option, answering
-from laden.cli.terminal import say, say_json
+from laden.cli.terminal import tell
 from laden.cli.things import adding, fact_options, held, held_things, into_option, new_items
 from laden.edits.change import Change
 from laden.table import Table
@@ -65,14 +70,7 @@ def buy(table: Table, who: str, items: tuple[str, ...], answers: tuple[str, ...]
 @_source
 @answer_option
 @editing
-def sell(
-    table: Table,
-    who: str,
-    items: tuple[str, ...],
-    price: str | None,
-    source: str | None,
-    answers: tuple[str, ...],
-) -> Change:
+def sell(table: Table, who: str, items: tuple[str, ...], answers: tuple[str, ...], **options: Any) -> Change:
     """Sell things; their owner gets the coins.
 
     \b
@@ -80,10 +78,8 @@ def sell(
       laden sell party rubies --price "900 gp"
       laden sell party treasure
     """
-    return answering(
-        lambda given: table.sell(who, *held_things(table, items), price=price, answers=given, source=source),
-        answers,
-    )
+    things = held_things(table, items)
+    return answering(lambda answers: table.sell(who, *things, answers=answers, **options), answers)
 
 
 @click.command()
@@ -100,9 +96,8 @@ def exchange(table: Table, who: str | None) -> Change:
 
 
 @click.command()
-@file_option
-@json_option
-def worth(file: str, as_json: bool) -> None:
+@looking
+def worth() -> None:
     """Add up what each person owns, and what the party does.
 
     \b
@@ -110,8 +105,8 @@ def worth(file: str, as_json: bool) -> None:
     """
     from laden.cli.drawings import draw_worth
 
-    table = Table.open(file)
-    say_json(table.worth()) if as_json else say(*draw_worth(table.rules, table.worth()))
+    table = open_table()
+    tell(table.worth, draw_worth(table.rules, table.worth()))
 
 
 @click.command()

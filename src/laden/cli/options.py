@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from laden.cli.terminal import say, say_json
+from laden.cli.terminal import given, tell
 from laden.engine.report import Report
 from laden.model.errors import BadInput, LadenError, quoted
-from laden.model.party import GROUND, walk
+from laden.model.party import GROUND
+from laden.rules.owners import entries_of
 from laden.store.snapshot import read
 
 if TYPE_CHECKING:
@@ -19,12 +20,16 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _note_json(ctx: click.Context, _: click.Parameter, value: bool) -> bool:
-    ctx.meta["json"] = value  # so that an error can be JSON too
-    return value
+def _shared_option(*names: str, **settings: Any) -> Decorator:
+    """One that many commands have. It is kept for `given`, and not passed to each."""
+
+    def keep(ctx: click.Context, option: click.Parameter, value: object) -> None:
+        ctx.meta[option.name or ""] = value
+
+    return click.option(*names, expose_value=False, callback=keep, **settings)
 
 
-file_option = click.option(
+file_option = _shared_option(
     "-f",
     "--file",
     envvar="LADEN_FILE",
@@ -33,10 +38,10 @@ file_option = click.option(
     metavar="FILE",
     help="The party file (or LADEN_FILE; default party.toml).",
 )
-json_option = click.option("--json", "as_json", is_flag=True, callback=_note_json, help="Print JSON.")
-players_option = click.option("--players", is_flag=True, help="Only what the players know.")
-dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen; change nothing.")
-force_option = click.option("--force", is_flag=True, help="Overrule the game's limits.")
+json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
+players_option = _shared_option("--players", is_flag=True, help="Only what the players know.")
+dry_run_option = _shared_option("--dry-run", is_flag=True, help="Say what would happen; change nothing.")
+force_option = _shared_option("--force", is_flag=True, help="Overrule the game's limits.")
 source_option = click.option(
     "--from", "source", default=GROUND, metavar="PLACE", help="A place other than the ground."
 )
@@ -48,7 +53,7 @@ def completing(
 ) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
         try:
-            known = names(read(ctx.params.get("file") or "party.toml").report)
+            known = names(read(ctx.meta.get("file") or "party.toml").report)
         except LadenError:
             return []
         return [
@@ -61,7 +66,7 @@ def completing(
 
 
 def held_names(report: Report) -> list[str]:
-    return [entry.item for holder in report.party.holders for _, entry in walk(holder.gear)]
+    return [entry.item for entry in entries_of(report.party.holders)]
 
 
 def who(name: str = "who", **settings: Any) -> Decorator:
@@ -80,38 +85,45 @@ def pairs(arguments: Iterable[str], form: str) -> dict[str, str]:
     return found
 
 
-def report_of(file: str, players: bool) -> Report:
-    if not players:
-        return read(file).report
+def looking(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the options that nearly all have."""
+    return file_option(json_option(command))
+
+
+def trying(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the options of one that changes the party."""
+    return looking(dry_run_option(command))
+
+
+def party_report() -> Report:
+    """Of the party that the options name. It loads nothing that only editing needs."""
+    report = read(given("file")).report
+    if not given("players"):
+        return report
     from laden.edits.screen import known
 
-    return known(read(file).report)
+    return known(report)
 
 
-def open_table(file: str, force: bool = False, dry_run: bool = False) -> "Table":
+def open_table() -> "Table":
     from laden.table import Table
 
-    return Table.open(file).acting("terminal", force=force, dry_run=dry_run)
+    return Table.open(given("file")).acting("terminal", force=given("force"), dry_run=given("dry_run"))
 
 
-def report_change(change: "Change", as_json: bool, dry_run: bool) -> None:
+def tell_change(change: "Change") -> None:
     from laden.cli.drawings import draw_change
 
-    if as_json:
-        say_json(change.view())
-    else:
-        say(*draw_change(change), *(["(A dry run: nothing has changed.)"] if dry_run else []))
+    tell(change.view, [*draw_change(change), *["(A dry run: nothing has changed.)"] * given("dry_run")])
 
 
 def editing(command: Callable[..., "Change"]) -> Callable[..., None]:
     """Make an edit's command from a function that is given the table and returns the change."""
 
-    @file_option
-    @json_option
-    @dry_run_option
+    @trying
     @force_option
     @functools.wraps(command)
-    def run(file: str, as_json: bool, dry_run: bool, force: bool, **arguments: Any) -> None:
-        report_change(command(open_table(file, force, dry_run), **arguments), as_json, dry_run)
+    def run(**arguments: Any) -> None:
+        tell_change(command(open_table(), **arguments))
 
     return run

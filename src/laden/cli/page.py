@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from laden.cli.options import file_option, open_table
-from laden.cli.terminal import clean, say
+from laden.cli.terminal import clean, given, say
 from laden.model.errors import BadInput, quoted
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _url = click.option(
 @click.option("--new-links", is_flag=True, help="Revoke the old links.")
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @file_option
-def serve(port: int | None, share: bool, url: str, new_links: bool, no_open: bool, file: str) -> None:
+def serve(port: int | None, share: bool, url: str, new_links: bool, no_open: bool) -> None:
     """Open the party as a live page, for everyone's phone.
 
     \b
@@ -57,12 +57,12 @@ def serve(port: int | None, share: bool, url: str, new_links: bool, no_open: boo
         if not no_open:
             threading.Thread(target=webbrowser.open, args=[links.master], daemon=True).start()
 
-    if not os.path.isdir(folder := os.path.dirname(os.path.realpath(file))):
+    if not os.path.isdir(folder := os.path.dirname(os.path.realpath(given("file")))):
         raise BadInput(f"There is no folder {folder} for the party file.")
     gc.freeze()  # what is imported by now lives for good, and need not be searched for garbage
     gc.set_threshold(20_000)
     with suppress(KeyboardInterrupt):
-        server.serve(open_table(file), port, share, ready, url, new_links)
+        server.serve(open_table(), port, share, ready, url, new_links)
 
 
 @click.command()

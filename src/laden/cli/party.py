@@ -2,8 +2,14 @@
 
 import click
 
-from laden.cli.options import completing, dry_run_option, editing, file_option, json_option, pairs, who
-from laden.cli.terminal import clean, say, say_json
+from laden.cli.options import (
+    completing,
+    editing,
+    pairs,
+    trying,
+    who,
+)
+from laden.cli.terminal import clean, given, tell
 from laden.edits.change import Change
 from laden.edits.members import Join
 from laden.edits.traits import Set
@@ -31,20 +37,20 @@ _traits = click.argument(
 )
 
 
-def _given(rules: Rules, words: tuple[str, ...]) -> dict[str, str]:
+def _typed_traits(rules: Rules, words: tuple[str, ...]) -> dict[str, str]:
     """A word alone is a switch to turn on, as `down` is, or a kind of carrier."""
     switches = ["down", "dead", "away", *(name for name, trait in rules.file.traits.items() if trait.switch)]
-    given = {}
+    typed = {}
     for word in (each.rstrip(",") for each in words):
         if trait_key(word) in switches:
-            given[word] = "true"
+            typed[word] = "true"
         elif word.casefold() in _STATES:
-            given |= _STATES[word.casefold()]
+            typed |= _STATES[word.casefold()]
         elif "=" not in word and rules.find_kind(word) is not None:
-            given["kind"] = word
+            typed["kind"] = word
         else:
-            given |= pairs([word], "TRAIT=N; a name of several words needs quotes")
-    return given
+            typed |= pairs([word], "TRAIT=N; a name of several words needs quotes")
+    return typed
 
 
 @click.command()
@@ -53,25 +59,19 @@ def _given(rules: Rules, words: tuple[str, ...]) -> dict[str, str]:
 )
 @click.option("--example", is_flag=True, help="Start with a small party to play with.")
 @click.option("--unit", default="", metavar="UNIT", help="Play in kg, where the game allows it.")
-@file_option
-@json_option
-@dry_run_option
-def new(game: str, example: bool, unit: str, file: str, as_json: bool, dry_run: bool) -> None:
+@trying
+def new(game: str, example: bool, unit: str) -> None:
     """Start a party file for a game, or for your own rule file.
 
     \b
       laden new nephilim --example
       laden new house-rules.toml
     """
+    file, dry_run = given("file"), given("dry_run")
     table = Table.new(game, None if dry_run else file, example=example, unit=unit)
-    if as_json:
-        return say_json(table.view())
+    started = f"{'Would start' if dry_run else 'Started'} {file} for {table.rules.file.name}."
     step = "laden show" if example else f"laden join NAME {sample_traits(table.rules)}"
-    return say(
-        clean(f"{'Would start' if dry_run else 'Started'} {file} for {table.rules.file.name}."),
-        *map(clean, table.keeper.notices()),
-        clean(f"Next: {step}"),
-    )
+    tell(table.view, map(clean, (started, *table.keeper.notices(), f"Next: {step}")))
 
 
 @click.command()
@@ -91,7 +91,7 @@ def join(table: Table, name: str, traits: tuple[str, ...], kind: str) -> Change:
       laden join Pyros might=13 initiative=13
       laden join Chiron --kind centaur might=15
     """
-    return table.apply(Join(name, _given(table.rules, traits), kind))
+    return table.apply(Join(name, _typed_traits(table.rules, traits), kind))
 
 
 @click.command()
@@ -138,7 +138,7 @@ def set_traits(table: Table, name: str, traits: tuple[str, ...]) -> Change:
       laden set Zenith willpower_pool=
       laden set Pyros initiative=
     """
-    return table.apply(Set(name, _given(table.rules, traits)))
+    return table.apply(Set(name, _typed_traits(table.rules, traits)))
 
 
 @click.command()
@@ -165,8 +165,8 @@ def modify(
       laden modify Zenith "Ox's Back" maximum --add 10
       laden modify Zenith "Ox's Back" --off
     """
-    given = {key: value for key, value in change.items() if value is not None}
-    return table.modify(who, name, target, off=off, remove=remove, **given)
+    typed = {key: value for key, value in change.items() if value is not None}
+    return table.modify(who, name, target, off=off, remove=remove, **typed)
 
 
 @click.command()

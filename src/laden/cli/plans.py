@@ -5,11 +5,7 @@ from typing import Any
 import click
 
 from laden.cli.answers import asking
-from laden.cli.options import (
-    source_option,
-    up_to_option,
-    who,
-)
+from laden.cli.options import source_option, up_to_option, who
 from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue
 
 _pace_option = click.option("--pace", metavar="N", help="The slowest speed allowed.")

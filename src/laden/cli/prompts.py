@@ -6,15 +6,14 @@ from typing import TypeVar
 
 import click
 
-from laden.cli.terminal import clean, draw_proposed, say, wrapped
-from laden.model.errors import BadInput, Query, Refused, Unclear, quoted
+from laden.cli.terminal import clean, draw_proposed, given, say, wrapped
+from laden.model.errors import TAKE_OR_KEEP, BadInput, Query, Refused, Unclear, quoted
 
 T = TypeVar("T")
 
 answer_option = click.option(
     "--answer", "answers", multiple=True, metavar="KEY=ANSWER", help="Answer a question; repeat for more."
 )
-_TAKE_OR_KEEP = ("take", "keep")
 _PROMPTS = {
     "weight": "Weight of one, or a listed thing that it is like, or skip",
     "count": "How many, or skip",
@@ -22,10 +21,10 @@ _PROMPTS = {
 }
 
 
-def answering(attempt: Callable[[dict[str, str]], T], given: Sequence[str]) -> T:
+def answering(attempt: Callable[[dict[str, str]], T], typed: Sequence[str]) -> T:
     """Try until nothing is unclear. Nobody is asked while the party file is locked."""
     answers = {}
-    for each in given:
+    for each in typed:
         key, equals, answer = each.rpartition("=")
         if not equals:
             raise BadInput(f"{quoted(each)} should be written KEY=ANSWER, with the key that was asked about.")
@@ -36,7 +35,7 @@ def answering(attempt: Callable[[dict[str, str]], T], given: Sequence[str]) -> T
         except Unclear as unclear:
             if not (unclear.queries and _someone_is_there()):
                 raise
-            differences = [query for query in unclear.queries if query.choices == _TAKE_OR_KEEP]
+            differences = [query for query in unclear.queries if query.choices == TAKE_OR_KEEP]
             answers |= _all_taken(differences)
             taken = {query.key for query in differences if query.key in answers}
             answers |= {query.key: _ask(query) for query in unclear.queries if query.key not in taken}
@@ -85,8 +84,7 @@ def _choose(question: str, *choices: str) -> str:
 
 
 def _someone_is_there() -> bool:
-    as_json = click.get_current_context().meta.get("json")
-    return sys.stdin.isatty() and sys.stderr.isatty() and not as_json
+    return sys.stdin.isatty() and sys.stderr.isatty() and not given("json")
 
 
 def _ask(query: Query) -> str:

@@ -2,9 +2,13 @@
 
 import click
 
-from laden.cli.options import file_option, json_option, players_option, report_of, who
-from laden.cli.terminal import say, say_json, wrapped
-from laden.store.snapshot import read
+from laden.cli.options import (
+    looking,
+    party_report,
+    players_option,
+    who,
+)
+from laden.cli.terminal import given, say, say_json, tell, wrapped
 from laden.views import why
 from laden.views.data import report_view, why_view
 
@@ -12,9 +16,8 @@ from laden.views.data import report_view, why_view
 @click.command()
 @who(required=False)
 @players_option
-@file_option
-@json_option
-def show(who: str | None, players: bool, file: str, as_json: bool) -> None:
+@looking
+def show(who: str | None) -> None:
     """Show loads, tiers, effects and the party's pace.
 
     With a name, also chart everything that carrier or place has.
@@ -23,9 +26,9 @@ def show(who: str | None, players: bool, file: str, as_json: bool) -> None:
       laden show
       laden show Pyros
     """
-    report = report_of(file, players)
+    report = party_report()
     holder = report.party.holder(who) if who else None
-    if as_json:
+    if given("json"):
         view = report_view(report)
         for key in ("carriers", "places", "shared") if holder else ():
             view[key] = [each for each in view[key] if holder and each["name"] == holder.name]
@@ -37,9 +40,8 @@ def show(who: str | None, players: bool, file: str, as_json: bool) -> None:
 
 @click.command()
 @who()
-@file_option
-@json_option
-def explain(who: str, file: str, as_json: bool) -> None:
+@looking
+def explain(who: str) -> None:
     """Show the working behind a load, its limits and its effects.
 
     \b
@@ -47,24 +49,18 @@ def explain(who: str, file: str, as_json: bool) -> None:
     """
     from laden.cli.drawings import draw_tree
 
-    report = read(file).report
+    report = party_report()
     holder = report.party.holder(who)
-    if as_json:
-        say_json(why_view(report, holder))
-    else:
-        say(
-            *wrapped(why.answer(report, holder), bold=True),
-            *draw_tree(report.rules, why.working(report, holder)),
-        )
+    answer, working = why.answer(report, holder), why.working(report, holder)
+    tell(lambda: why_view(report, holder), [*wrapped(answer, bold=True), *draw_tree(report.rules, working)])
 
 
 @click.command()
 @who()
 @click.option("--bonus", type=click.IntRange(-1000, 1000), default=0, help="Added to the roll.")
 @click.option("--roll", type=int, help="What your own die showed.")
-@file_option
-@json_option
-def save(who: str, bonus: int, roll: int | None, file: str, as_json: bool) -> None:
+@looking
+def save(who: str, bonus: int, roll: int | None) -> None:
     """Roll a save whose target is the load, and give the odds.
 
     \b
@@ -73,8 +69,5 @@ def save(who: str, bonus: int, roll: int | None, file: str, as_json: bool) -> No
     """
     from laden.engine import saves
 
-    result = saves.save(read(file).report[who], bonus, roll)
-    if as_json:
-        say_json(result)
-    else:
-        say(*wrapped(str(result)))
+    result = saves.save(party_report()[who], bonus, roll)
+    tell(lambda: result, wrapped(str(result)))

@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from textwrap import TextWrapper
 from typing import Any
 
@@ -17,6 +17,11 @@ _CONTROLS = [*range(32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066
 _VISIBLE = dict.fromkeys(_CONTROLS, "�") | {9: " ", 10: " ", 13: " "}
 _GLUE = "\N{NO-BREAK SPACE}"
 _ASCII = str.maketrans("█░│├└─·→×÷−", "#.||`-->x/-")
+
+
+def given(option: str) -> Any:
+    """The value of an option that many commands share; False if this one does not have it."""
+    return click.get_current_context().meta.get(option, False)
 
 
 def clean(text: str, **style: Any) -> str:
@@ -59,6 +64,14 @@ def say_json(data: object) -> None:
     click.echo(text)
 
 
+def tell(view: Callable[[], object], lines: Iterable[str]) -> None:
+    """A command's result: with --json what `view` gives, and otherwise these lines."""
+    if given("json"):
+        say_json(view())
+    else:
+        say(*lines)
+
+
 def say_file(data: bytes) -> None:
     """To a pipe, its own bytes."""
     if sys.stdout.isatty():
@@ -77,7 +90,7 @@ def _answer_form(query: Query) -> str:
     return shlex.quote(f"{query.key}={'|'.join(query.choices) or 'N'}")
 
 
-def complain(error: LadenError, as_json: bool) -> int:
+def complain(error: LadenError) -> int:
     """Explain an error, and return the exit code for it."""
     text = str(error)
     if isinstance(error, TooMuch):
@@ -95,6 +108,6 @@ def complain(error: LadenError, as_json: bool) -> int:
     elif isinstance(error, NeedsBody):
         text += f"\nGive it with: laden set {shlex.quote(error.who)} body=N"
     say(*(clean(line, fg="red") for line in text.split("\n")), err=True)
-    if as_json:
+    if given("json"):
         say_json(error.view())
     return 1 if isinstance(error, Refused) else 2

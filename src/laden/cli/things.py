@@ -5,7 +5,13 @@ from typing import Any
 
 import click
 
-from laden.cli.options import Decorator, completing, editing, held_names, who
+from laden.cli.options import (
+    Decorator,
+    completing,
+    editing,
+    held_names,
+    who,
+)
 from laden.cli.prompts import answer_option, answering
 from laden.edits.change import Change
 from laden.model.party import GROUND
@@ -47,7 +53,7 @@ def fact_options(command: Any) -> Any:
     return command
 
 
-def _given(facts: dict[str, Any]) -> dict[str, Any]:
+def _stated(facts: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in facts.items() if value not in (None, ())}
 
 
@@ -62,9 +68,9 @@ def adding(
     from laden.reader.arguments import new_things
     from laden.reader.likeness import Names
 
-    def attempt(given: dict[str, str]) -> Change:
-        things = new_things(words, Names(table.rules, table.party), given)
-        return verb(who, *things, answers=given, **_given(options))
+    def attempt(answers: dict[str, str]) -> Change:
+        things = new_things(words, Names(table.rules, table.party), answers)
+        return verb(who, *things, answers=answers, **_stated(options))
 
     return answering(attempt, answers)
 
@@ -273,4 +279,4 @@ def mark(table: Table, who: str, items: tuple[str, ...], **facts: Any) -> Change
       laden mark Guntra "full plate mail" --weight 7 --note partial
       laden mark Chiron harp --value 90
     """
-    return table.mark(who, *held_things(table, items), **_given(facts))
+    return table.mark(who, *held_things(table, items), **_stated(facts))

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from laden.edits import (
+from laden.edits import (  # noqa: F401  (importing a verb is what registers it)
     bearers,
     buying,
     cargo,
@@ -42,27 +42,7 @@ from laden.views.wording import effect_texts, tier_text
 
 Edits = Edit | Sequence[Edit | dict[str, Any]]
 
-_VERBS = {
-    each.__struct_config__.tag: each
-    for module in (
-        gear,
-        moves,
-        cargo,
-        reclaim,
-        money,
-        buying,
-        selling,
-        shares,
-        meals,
-        members,
-        traits,
-        units,
-        uses,
-        bearers,
-    )
-    for each in Edit.__subclasses__()
-    if each.__module__ == module.__name__
-}
+_VERBS = {each.__struct_config__.tag: each for each in Edit.__subclasses__()}
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -93,12 +73,10 @@ class Change(msgspec.Struct, frozen=True):
         pairs = [(before.get(now.name), now) for now in self.after.carriers]
         return [(was, now) for was, now in pairs if not was or _outlook(was) != _outlook(now)]
 
-    def shared(self, shares: dict[str, Amount]) -> tuple[Shared, Line]:
+    def shared(self, parts: dict[str, Amount]) -> tuple[Shared, Line]:
         """The load that has just been given these shares."""
         loads = [
-            each
-            for each in zip(self.party.shared, self.after.shared, strict=True)
-            if each[0].shares == shares
+            each for each in zip(self.party.shared, self.after.shared, strict=True) if each[0].shares == parts
         ]
         return max(loads, key=lambda each: each[0] not in self.before.party.shared)
 

@@ -11,7 +11,7 @@ from laden.edits.stacks import Stack
 from laden.engine.assessment import assess
 from laden.engine.report import Report
 from laden.model.errors import BadInput, Refused, listed
-from laden.model.party import PARTY, Carrier, Entry, Holder, Party, Path, Place, Shared, walk
+from laden.model.party import PARTY, Carrier, Entry, Holder, Party, Path, Place, Shared
 from laden.reader.reading import Reading
 from laden.rules import owners, packs
 from laden.rules.entries import read_gear
@@ -93,12 +93,10 @@ class Draft:
 
     def next_aside(self) -> int:
         """The `left_after` of what is set aside now: more than that of all that was set aside before."""
-        self._asides = self._asides or count(1 + max(self._earlier_asides(), default=-1))
+        if not self._asides:
+            earlier = (each.left_after for each in owners.entries_of(self.party.holders) if each.left_by)
+            self._asides = count(1 + max(earlier, default=-1))
         return next(self._asides)
-
-    def _earlier_asides(self) -> Iterator[int]:
-        entries = (entry for holder in self.party.holders for _, entry in walk(holder.gear))
-        return (entry.left_after for entry in entries if entry.left_by)
 
     def check_unbound(self, holder: str, stack: Stack) -> None:
         """Call this for whatever is about to leave its holder."""

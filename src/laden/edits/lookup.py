@@ -142,8 +142,7 @@ class Lookup:
 
     def _references(self, text: str) -> list[Reference]:
         """A name that they have is taken as it stands, whatever words are in it."""
-        if not 0 < len(text) <= 10 * maxima.NAME_LENGTH:
-            raise BadInput(f"A thing needs a name, of at most {maxima.NAME_LENGTH} characters.")
+        maxima.check_name(text, 10 * maxima.NAME_LENGTH)  # it may name several
         held = {fold(stack.entry.item) for stack in self.root.within()}
         for count, name in ((None, text), counted(text)):
             if fold(name) in held:

@@ -12,7 +12,7 @@ from laden.engine.assessment import assess
 from laden.engine.report import Report
 from laden.model.errors import NotAllowed
 from laden.model.party import UNKNOWN, Carrier, Entry, Holder, Party, Path, Place, Shared, walk
-from laden.rules.owners import all_of, settled
+from laden.rules.owners import all_of, entries_of, settled
 from laden.rules.ruleset import Rules
 
 _Gear = tuple[Entry, ...]
@@ -29,7 +29,7 @@ def known(report: Report, earlier: Report | None = None) -> Report:
     party, rules = report.party, report.rules
 
     def seen(holder: Holder) -> Holder:
-        if not has_secrets(all_of(holder)):
+        if not any(entry.seen_as or entry.secret for entry in entries_of([holder])):
             return holder
         if isinstance(holder, Carrier):
             worn = (entry for entry in holder.gear if entry.worn and entry.seen_as)
@@ -45,10 +45,6 @@ def known(report: Report, earlier: Report | None = None) -> Report:
     return report if public == party else assess(public, rules, earlier)
 
 
-def has_secrets(gear: _Gear) -> bool:
-    return any(entry.seen_as or entry.secret for _, entry in walk(gear))
-
-
 def _seen_gear(rules: Rules, gear: _Gear) -> _Gear:
     """Stacks that only a secret kept apart are one."""
     stacks, first = list[Entry](), dict[object, tuple[int, bool]]()
@@ -58,10 +54,7 @@ def _seen_gear(rules: Rules, gear: _Gear) -> _Gear:
             len(stacks) if seen.holds else seen.identity, (len(stacks), is_secret)
         )
         if index < len(stacks) and (is_secret or was_secret):
-            counts = {
-                key: getattr(stacks[index], key) + getattr(seen, key) for key in ("qty", "worn", "was_worn")
-            }
-            stacks[index] = replace(stacks[index], **counts)
+            stacks[index] = stacks[index].joined(seen)
         else:
             stacks.append(seen)
     return tuple(stacks)
@@ -113,8 +106,7 @@ def restored(true: Report, change: Change, earlier: Report | None = None) -> Rep
     has secrets of its own, unless it is an import.
     """
     party, rules = change.party, change.after.rules
-    entries = (entry for holder in party.holders for _, entry in walk(all_of(holder)))
-    is_prying = any(entry.secret or entry.seen_as not in ("", UNKNOWN) for entry in entries)
+    is_prying = any(each.secret or each.seen_as not in ("", UNKNOWN) for each in entries_of(party.holders))
     if any(place.hidden for place in party.places) or (is_prying and not change.is_import):
         raise NotAllowed("Only the game master can keep secrets.")
     if party == change.before.party:

@@ -114,12 +114,7 @@ class Stack:
             entry = stack.frozen(self.owner)
             index = len(entries) if entry.holds else like.setdefault(entry.identity, len(entries))
             if stack.arrived and index < len(entries):
-                counts = {key: getattr(entries[index], key) + getattr(entry, key) for key in _COUNTS}
-                latest = max(entries[index].left_after, entry.left_after)
-                entries[index] = replace(entries[index], left_after=latest, **counts)
+                entries[index] = entries[index].joined(entry)
             else:
                 entries.append(entry)
         return tuple(entries)
-
-
-_COUNTS = ("qty", "worn", "was_worn")

@@ -8,7 +8,8 @@ from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.here import command
 from laden.engine.figures import figures
-from laden.model.amounts import Amount, amount, shown
+from laden.model.amounts import amount, shown
+from laden.model.decoder import within
 from laden.model.errors import BadInput, Refused, listed
 from laden.model.party import Carrier, Modifier, Name, named
 from laden.rules import owners
@@ -50,23 +51,16 @@ def set_traits(draft: Draft, carrier: Carrier, changes: dict[str, object]) -> No
     kind = draft.rules.kind(str(changes.pop("kind", carrier.kind) or ""))
     share = carrier.share if "share" in draft.rules.file.traits else changes.pop("share", carrier.share)
     unset = {trait_name(draft.rules, key) for key, value in changes.items() if value in (None, "")}
-    try:
+    with within(carrier.name):
         given = read_traits(
             draft.rules, {key: each for key, each in changes.items() if each not in (None, "")}
         )
-    except BadInput as error:
-        raise BadInput(*(f"{carrier.name}: {problem}" for problem in error.problems)) from None
+    with within("share"):
+        share = 1 if share in (None, "") else amount(share)
     traits = {key: value for key, value in carrier.traits.items() if key not in unset} | given
     if kind != carrier.kind:  # things keep their owners, though their holder may now be an animal
         draft.open(carrier).owner = owners.usual_owner(draft.rules, replace(carrier, kind=kind))
-    draft.update(carrier, traits=traits, kind=kind, share=_share(share), **states)
-
-
-def _share(typed: object) -> Amount:
-    try:
-        return 1 if typed in (None, "") else amount(typed)
-    except ValueError as error:
-        raise BadInput(f"share: {error}") from None
+    draft.update(carrier, traits=traits, kind=kind, share=share, **states)
 
 
 class Modify(Edit, frozen=True):

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from laden.engine.lines import FormulaLine, Line
 from laden.model.amounts import Amount, amount, exact, shown
+from laden.model.decoder import within
 from laden.model.errors import BadInput, listed
 from laden.model.party import Carrier, Modifier
 from laden.rules.formulas import Formula, Scope
@@ -51,7 +52,7 @@ def figures(rules: Rules, carrier: Carrier, team: Amount = 0) -> tuple[Scope, tu
         if value is None:
             return
         before = {each: scope[each] for each in formula.names} if formula else {}
-        steps = _modified(value, changes.get(name, []), file.caps.get(name))
+        steps = modified(value, changes.get(name, []), file.caps.get(name))
         if spent and steps:
             steps.append(Line("spent", steps[-1].amount - spent, f"less {shown(spent)}"))
         scope[name] = steps[-1].amount if steps else value - spent
@@ -93,7 +94,7 @@ def _active(rules: Rules, carrier: Carrier) -> Iterable[tuple[str, Modifier]]:
     return [(source, each) for source, each in own + worn if not each.off]
 
 
-def _modified(value: Amount, changes: list[tuple[str, Modifier]], cap: Amount | None) -> list[Line]:
+def modified(value: Amount, changes: list[tuple[str, Modifier]], cap: Amount | None = None) -> list[Line]:
     """A line for each step that changes a value, with the running result."""
     steps = []
     for source, change in changes:
@@ -101,9 +102,10 @@ def _modified(value: Amount, changes: list[tuple[str, Modifier]], cap: Amount | 
             steps.append(Line(source, value := exact(value + change.add), f"adds {shown(change.add)}"))
     for source, change in changes:
         if change.times != 1:
-            steps.append(
-                Line(source, value := _within_limits(value * change.times), f"times {shown(change.times)}")
-            )
+            with within("These modifiers go too far"):
+                steps.append(
+                    Line(source, value := amount(value * change.times), f"times {shown(change.times)}")
+                )
     for source, change in changes:
         if change.at_least is not None and value < change.at_least:
             steps.append(Line(source, value := change.at_least, f"at least {shown(value)}"))
@@ -113,13 +115,6 @@ def _modified(value: Amount, changes: list[tuple[str, Modifier]], cap: Amount | 
     if cap is not None and value > cap:
         steps.append(Line("the most", cap, f"never above {shown(cap)}"))
     return steps
-
-
-def _within_limits(number: Amount) -> Amount:
-    try:
-        return amount(number)
-    except ValueError as error:
-        raise BadInput(f"These modifiers go too far: {error}.") from None
 
 
 def limits(rules: Rules, carrier: Carrier, scope: Scope) -> tuple[Limit, ...]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from laden.model.party import Party
+from laden.model.party import Party, Shared
 from laden.rules import owners, packs
 from laden.rules.ruleset import Rules
 
@@ -23,8 +23,9 @@ def days_left(rules: Rules, party: Party) -> dict[str, int]:
     needed, stock = needs(rules, party), Counter[str]()
     absent = party.absent
     for holder in party.here if needed else ():
-        for entry, owner in owners.with_owners(holder.gear, owners.usual_owner(rules, holder)):
-            for thing, qty in packs.with_contents(rules, entry) if owner not in absent else ():
+        for entry, owner in owners.with_owners(rules, holder):
+            is_lifted = isinstance(holder, Shared) and entry is holder.entry
+            for thing, qty in () if is_lifted or owner in absent else packs.with_contents(rules, entry):
                 for tag in needed.keys() & rules.facts(thing).tags:
                     stock[tag] += qty * rules.uses(thing)
     return {tag: stock[tag] // sum(eaters.values()) for tag, eaters in needed.items()}

@@ -29,7 +29,7 @@ def wealth(rules: Rules, party: Party) -> list[Wealth]:
     """For each person, and last for the party."""
     owned: dict[str, list[tuple[Described, int]]] = defaultdict(list)
     for holder in party.found:
-        for entry, owner in owners.with_owners(owners.all_of(holder), owners.usual_owner(rules, holder)):
+        for entry, owner in owners.with_owners(rules, holder):
             is_purse = packs.is_closed(rules, entry) and rules.facts(entry).value is None
             inside = packs.contents(rules, entry) if is_purse else ()
             owned[owner] += [(each, each.qty * entry.qty) for each in inside] or [(entry, entry.qty)]

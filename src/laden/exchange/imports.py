@@ -35,18 +35,15 @@ _FROM_SHEET = " (imported)"
 def proposed_rows(
     sources: Sequence[Source | Proposal], names: Names, to: str | None
 ) -> tuple[list[Row], bool]:
-    """The rows of all that is not whole, and whether they are sure. `to` has what has no holder."""
-    found = [
-        (list(each.rows), True) if isinstance(each, Proposal) else each.rows(names)
-        for each in sources
-        if isinstance(each, Proposal) or not each.is_whole
-    ]
+    """The rows of lists, notes and sheets, and whether they are sure. `to` has what has no holder."""
+    found = [(list(each.rows), True) if isinstance(each, Proposal) else each.rows(names) for each in sources]
     rows = [replace(row, holder=to) if to and not row.holder else row for rows, _ in found for row in rows]
     return rows, all(is_sure for _, is_sure in found)
 
 
 def import_sources(
     report: Report,
+    whole_files: Sequence[Source],
     sources: Sequence[Source | Proposal],
     to: str | None,
     weight: Amount | None,
@@ -54,8 +51,9 @@ def import_sources(
     replacing: bool = False,
     accepting: bool = False,
 ) -> Change:
-    """All of the sources as one change. A file says what is so, so no load is refused.
+    """Characters, exports and the `sources` of rows, as one change.
 
+    A file says what is so, so no load is refused.
     Unless `accepting`, raises `Proposed` for rows that are not sure. Raises `Unclear`, with all that must be
     asked, until `answers` settles it. If `replacing`, every difference in someone who is here is taken.
     """
@@ -63,7 +61,7 @@ def import_sources(
     rows, is_sure = proposed_rows(sources, names, to)
     if not (is_sure or accepting):
         raise Proposed(proposal(rows, names))
-    files = [each.sheets(names, doubts) for each in sources if isinstance(each, Source) and each.is_whole]
+    files = [each.sheets(names, doubts) for each in whole_files]
     sheets = [sheet for each in files for sheet in addressed(each, party, to, doubts, replacing)]
     for sheet in sheets:
         sheet.name = sheet.name or party.ground.name
@@ -93,7 +91,7 @@ def import_sources(
     ]
     _tie(draft, whole)
     _add(draft, added)
-    said = (*draft.said, *(note for sheet in sheets for note in sheet.notes))
+    said = (*draft.said, *(note for sheet in sheets for note in dict.fromkeys(sheet.notes)))
     return Change(said, report, draft.checked(), reading=reading, is_import=True)
 
 
@@ -214,17 +212,6 @@ def _add(draft: Draft, sheets: list[Sheet]) -> None:
     holders = by_name(draft.party)
     for sheet in sheets:
         holder = holders[sheet.name.casefold()]
-        stacks = bring(draft, holder, root := draft.open(holder), _heaped(sheet.things))
+        stacks = bring(draft, holder, root := draft.open(holder), tuple(sheet.things))
         gained = draft.labels(stacks, root.owner, with_contents=False)
         draft.said.append(f"{draft.subject(holder)} gains {gained}.")
-
-
-def _heaped(things: list[Thing]) -> tuple[Thing, ...]:
-    """Rows that are alike but for their count, as one."""
-    if len({thing.item for thing in things}) == len(things):
-        return tuple(things)
-    heaps: dict[object, Thing] = {}
-    for n, thing in enumerate(things):
-        key = n if thing.holds or thing.worn else replace(thing, qty=1)
-        heaps[key] = replace(thing, qty=thing.qty + heaps[key].qty) if key in heaps else thing
-    return tuple(heaps.values())

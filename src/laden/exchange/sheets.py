@@ -1,7 +1,7 @@
 """What every importer gives, and the means they share for making its things."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -64,13 +64,6 @@ class Format(NamedTuple):
     """The shipped game that a file is for."""
     read: Callable[[dict[str, Any], Names, Doubts], list[Sheet]]
     """The character's sheet, and then one for each place that their file has things at."""
-
-
-def filled(thing: Thing, holds: Sequence[Thing]) -> Iterator[Thing]:
-    """A stack with `holds` in one of it. Only a single thing can hold any, so the others stand apart."""
-    if holds and thing.qty > 1:
-        yield replace(thing, qty=thing.qty - 1, worn=False)
-    yield replace(thing, qty=1, holds=tuple(holds)) if holds else thing
 
 
 def of_sort(rules: Rules, thing: Thing, sort: str) -> Thing:

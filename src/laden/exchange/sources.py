@@ -45,8 +45,7 @@ class Source:
     """
 
     def __init__(self, name: str, data: bytes, encoding: str = "utf-8-sig") -> None:
-        if len(data) > maxima.IMPORT_BYTES:
-            raise BadInput(f"{name} is larger than the limit of {maxima.IMPORT_BYTES // 10**6} MB.")
+        maxima.check_bytes(name, len(data), maxima.IMPORT_BYTES)
         self.name, self.data, self.encoding = name, data, encoding
         self._is_markdown = name.casefold().endswith((".md", ".markdown"))
         self._is_csv = name.casefold().endswith((".csv", ".tsv"))

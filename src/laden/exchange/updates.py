@@ -10,7 +10,7 @@ from laden.edits.change import apply
 from laden.edits.traits import Set
 from laden.engine.report import Report
 from laden.exchange.sheets import Sheet
-from laden.model.errors import listed
+from laden.model.errors import KEEP, TAKE_OR_KEEP, listed
 from laden.model.party import Carrier, Holder, Thing
 from laden.reader.doubts import Doubts
 from laden.rules import owners
@@ -19,8 +19,6 @@ from laden.rules.names import fold
 from laden.rules.ruleset import Rules
 from laden.views.differences import trait_changes
 from laden.views.wording import thing_facts, uses_text
-
-CHOICES = TAKE, KEEP = "take", "keep"
 
 
 class _Stock(NamedTuple):
@@ -41,7 +39,7 @@ def updated(sheet: Sheet, holder: Holder, report: Report, doubts: Doubts | None)
     def is_kept(about: str, text: str) -> bool:
         if doubts is None or is_empty_place:
             return False
-        return doubts.choose(f"{holder.name}: {about}", f"{holder.name}: {text}?", *CHOICES) == KEEP
+        return doubts.choose(f"{holder.name}: {about}", f"{holder.name}: {text}?", *TAKE_OR_KEEP) == KEEP
 
     rules, traits, things = report.rules, dict(sheet.traits), sheet.things
     for key, value in sheet.traits.items() if isinstance(holder, Carrier) else ():
@@ -108,7 +106,7 @@ def _without_what_is_elsewhere(
     """What the file has and they lack is not new, as far as they own it somewhere else."""
     rules, elsewhere, surplus = report.rules, Counter[str](), Counter[str]()
     for other in (each for each in report.party.holders if each.name != holder.name):
-        for entry, owner in owners.with_owners(owners.all_of(other), owners.usual_owner(rules, other)):
+        for entry, owner in owners.with_owners(rules, other):
             elsewhere[fold(entry.item)] += entry.qty * (owner == holder.name)
     for sign, some in ((1, things), (-1, ours)):
         for thing in _all(some):

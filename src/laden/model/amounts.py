@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import msgspec
 
 from laden.model import maxima
-from laden.model.errors import BadInput, hint, quoted
+from laden.model.errors import BadInput, NotAFigure, hint, quoted
 
 if TYPE_CHECKING:
     Amount: TypeAlias = int | Fraction
@@ -58,7 +58,7 @@ def total(amounts: Iterable[Amount]) -> Amount:
 
 
 def amount(raw: object, units: Mapping[str, Amount] | None = None) -> Amount:
-    """Read `3`, `0.1`, `"1/3"`, `"1,200"` or, given units, `"8 oz"`. Raises ValueError in words."""
+    """Read `3`, `0.1`, `"1/3"`, `"1,200"` or, given units, `"8 oz"`. Raises NotAFigure."""
     number: Amount
     if isinstance(raw, float):
         raw = Decimal(f"{raw:.15g}")  # what was typed, without the binary noise
@@ -66,17 +66,17 @@ def amount(raw: object, units: Mapping[str, Amount] | None = None) -> Amount:
         number = _typed(raw, units or {})
     elif isinstance(raw, Decimal) and raw.is_finite():
         if abs(raw.adjusted()) > 30 or len(raw.as_tuple().digits) > 60:
-            raise ValueError("a figure may be at most 10^12, with at most 12 decimal places")
+            raise NotAFigure("a figure may be at most 10^12, with at most 12 decimal places")
         number = Fraction(raw)
     elif isinstance(raw, int | Fraction) and not isinstance(raw, bool):
         number = raw
     else:
-        raise ValueError(f"{quoted(raw)} is not a number")
+        raise NotAFigure(f"{quoted(raw)} is not a number")
     if not -maxima.FIGURE <= number <= maxima.FIGURE:
-        raise ValueError("a figure may be at most 10^12")
+        raise NotAFigure("a figure may be at most 10^12")
     # Keeps every sum's denominator small, whatever a file holds.
     if number.denominator // gcd(number.denominator, _PLACES) > 1000:
-        raise ValueError("a figure may have 12 decimal places, or be a fraction of at most 1,000 parts")
+        raise NotAFigure("a figure may have 12 decimal places, or be a fraction of at most 1,000 parts")
     return exact(number)
 
 
@@ -94,9 +94,9 @@ def _typed(text: str, units: Mapping[str, Amount]) -> Amount:
     number, word = _number_and_unit(text) if len(text) < 60 else (None, "")
     factor = units.get(word, units.get(word.removesuffix("s"))) if word else 1
     if number is None and not (word and factor is not None):
-        raise ValueError(f"{quoted(text)} is not a number; write it like 3, 0.5, 1/3 or 1,200")
+        raise NotAFigure(f"{quoted(text)} is not a number; write it like 3, 0.5, 1/3 or 1,200")
     if factor is None:
-        raise ValueError(f"{quoted(text)} has a unit that is not known here.{hint(word, units)}")
+        raise NotAFigure(f"{quoted(text)} has a unit that is not known here.{hint(word, units)}")
     return factor if number is None else number * factor
 
 

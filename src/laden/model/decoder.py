@@ -52,8 +52,8 @@ class Problems:
         """Note what goes wrong in the block, and carry on after it."""
         try:
             yield
-        except (BadInput, ValueError) as error:
-            for problem in error.problems if isinstance(error, BadInput) else [str(error)]:
+        except BadInput as error:
+            for problem in error.problems:
                 self.add(where, problem)
 
     def refuse(self) -> None:
@@ -64,7 +64,7 @@ class Problems:
 
 @contextmanager
 def within(source: str) -> Iterator[None]:
-    """Name the file in each problem that the block raises."""
+    """Name the file or the field in each problem that the block raises."""
     try:
         yield
     except BadInput as error:
@@ -90,8 +90,7 @@ def read_bytes(path: str, most: int = maxima.FILE_BYTES) -> bytes:
             data = file.read(most + 1)
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > most:
-        raise BadInput(f"{path} is larger than the limit of {most // 10**6} MB.")
+    maxima.check_bytes(path, len(data), most)
     return data
 
 
@@ -101,7 +100,7 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise BadInput("This is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except RecursionError:
-        raise BadInput(f"Things may nest at most {maxima.DEPTH} deep.") from None
+        raise BadInput(maxima.TOO_DEEP) from None
     except (ValueError, ArithmeticError) as error:
         raise BadInput(f"This is not valid TOML: {error}.") from None
 
@@ -113,7 +112,7 @@ def decode(raw: object, kind: type[T], hook: Hook, where: str = "") -> T:
     except msgspec.ValidationError as error:
         complaint = str(error)
     except RecursionError:
-        raise BadInput(f"Things may nest at most {maxima.DEPTH} deep.") from None
+        raise BadInput(maxima.TOO_DEEP) from None
     problems = Problems()
     # Each level down converts its parts again; past any sane depth that is only a way to waste time.
     for place, part, part_kind in _parts(raw, kind, where, problems) if where.count(".") < 8 else ():

@@ -21,8 +21,16 @@ class BadInput(LadenError):
         self.problems = problems
 
 
+class NotAFigure(BadInput, ValueError):
+    """A number or a formula cannot be read. As a ValueError, it is given its place by msgspec."""
+
+
 class Ambiguous(BadInput):
     """A name fits several things; the message lists how to say each."""
+
+
+TAKE_OR_KEEP = TAKE, KEEP = "take", "keep"
+"""The choices for each way in which a file differs from someone who is imported again."""
 
 
 class Query(NamedTuple):

@@ -21,3 +21,21 @@ def check_depth(depth: int) -> None:
     """Raises BadInput if a thing lies in more containers than a party may have."""
     if depth >= DEPTH:
         raise BadInput(TOO_DEEP)
+
+
+def check_count(entries: int, carriers: int = 0) -> None:
+    """Raises BadInput for more than a party may have."""
+    if entries > ENTRIES or carriers > CARRIERS:
+        raise BadInput(f"A party may have at most {CARRIERS:,} carriers and {ENTRIES:,} entries.")
+
+
+def check_bytes(what: str, size: int, most: int) -> None:
+    """Raises BadInput for a file that is larger than `most`."""
+    if size > most:
+        raise BadInput(f"{what} is larger than the limit of {most // 10**6} MB.")
+
+
+def check_name(name: str, most: int = NAME_LENGTH) -> None:
+    """Raises BadInput for a thing's name that is empty or too long."""
+    if not 0 < len(name.strip()) <= most:
+        raise BadInput(f"A thing needs a name, of at most {NAME_LENGTH} characters.")

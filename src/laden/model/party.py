@@ -95,6 +95,11 @@ class Entry(Described, frozen=True):
         """Without what was noted in order to give it back."""
         return replace(self, was_worn=0, was_in="", left_by="", left_after=0, unloaded=False)
 
+    def joined(self, other: "Entry") -> "Entry":
+        """This stack and one of its like, as one."""
+        counts = {key: getattr(self, key) + getattr(other, key) for key in ("qty", "worn", "was_worn")}
+        return replace(self, left_after=max(self.left_after, other.left_after), **counts)
+
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for things that may share a stack."""

@@ -36,7 +36,7 @@ class Layout:
     def _collect(self, holder: Holder, home: int, is_frozen: bool) -> None:
         usual, is_shared = owners.usual_owner(self.rules, holder), isinstance(holder, Shared)
 
-        self._best_weapon = self._best_weapon_of(holder, usual)
+        self._best_weapon = self._best_weapon_of(holder)
 
         def visit(entry: Entry, path: Path, parent: int | None, is_pinned: bool) -> list[int]:
             above = None if parent is None else self.piles[parent]
@@ -71,12 +71,12 @@ class Layout:
         for n, entry in enumerate(owners.all_of(holder)):
             visit(entry, () if is_shared else (n,), None, is_frozen)
 
-    def _best_weapon_of(self, holder: Holder, usual: str) -> Entry | None:
+    def _best_weapon_of(self, holder: Holder) -> Entry | None:
         """The dearest of their own; between equals, one that is in use, and then the heaviest."""
         own = (
-            entry
-            for entry, owner in owners.with_owners(holder.gear, usual)
-            if owner == holder.name or entry.worn
+            each
+            for each, owner in owners.with_owners(self.rules, holder)
+            if owner == holder.name or each.worn
         )
         weapons = [(entry, item) for entry in own if (item := self.rules.facts(entry)).slot == WEAPON]
         ranked = sorted(weapons, key=lambda each: (each[1].value or 0, each[0].worn > 0, each[1].weight))

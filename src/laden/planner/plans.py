@@ -6,13 +6,14 @@ from msgspec import Struct
 
 from laden.edits.change import Change
 from laden.edits.edit import Edit
-from laden.engine.report import Report
+from laden.engine.report import MOVEMENT, Report
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import listed
 from laden.model.party import Entry
 from laden.planner.goals import VALUE_LEFT
 from laden.planner.steps import Move, Step, told
 from laden.views.data import report_view
+from laden.views.wording import effect_text
 
 
 class Result(Struct, frozen=True):
@@ -54,8 +55,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Those who are past the tier already, and are let off it."""
     tier: str = ""
     """For loot, the tier that nobody goes past."""
-    limit: str = ""
-    """For loot, what was asked for: that tier, or a pace."""
+    pace: Amount | None = None
+    """For loot, the pace that was asked for, if one was."""
     quicker: Amount = 0
     """A better pace that could be asked for, at some cost in tiers."""
 
@@ -69,6 +70,11 @@ class Plan(Struct, frozen=True, kw_only=True):
         """The party's pace afterwards. In a game without speeds it is 0."""
         pace = self.after.pace
         return (pace and pace.movement) or 0
+
+    @property
+    def limit(self) -> str:
+        """For loot, what was asked for: a tier, or a pace."""
+        return self.tier if self.pace is None else effect_text(self.after.rules, MOVEMENT, self.pace)
 
     @property
     def speaks_for_itself(self) -> bool:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from laden.model.errors import quoted
-from laden.model.party import Thing, walk
+from laden.model.party import Thing
 from laden.reader import nouns
 from laden.reader.doubts import Doubts
 from laden.reader.lexicon import HOLDING, PREPOSITIONS, pattern
 from laden.reader.likeness import Names
 from laden.reader.numerals import IN_WORDS
 from laden.rules.names import counted, fold, is_plural, singular
+from laden.rules.owners import entries_of
 from laden.rules.schema import TREASURE
 
 _LONGEST_NAME = 8
@@ -47,8 +48,7 @@ def new_things(words: Sequence[str], names: Names, answers: Mapping[str, str]) -
 
 def held_things(words: Sequence[str], names: Names) -> list[str]:
     """`spear 3 javelins rope in sack` is three references to what someone has."""
-    holders = names.party.holders if names.party else ()
-    held = {fold(entry.item) for holder in holders for _, entry in walk(holder.gear)}
+    held = {fold(entry.item) for entry in entries_of(names.party.holders if names.party else ())}
 
     def is_known(name: str) -> bool:
         return fold(name) in held or bool(names.rules.find(name))

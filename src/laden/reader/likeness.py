@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from laden.model.amounts import Amount, ratio
-from laden.model.party import PARTY, Party, Thing, walk
+from laden.model.party import PARTY, Party, Thing
 from laden.reader import nouns
 from laden.reader.lexicon import PREPOSITIONS, Lexicon
 from laden.rules import owners
@@ -50,11 +50,10 @@ class Names:
     @cached_property
     def _held(self) -> dict[str, list[Thing]]:
         held: dict[str, dict[Thing, None]] = {}
-        for holder in self.party.found if self.party else ():
-            for _, entry in walk(holder.gear):
-                if entry.item not in self.rules.items:
-                    one = Thing(entry.item, **{key: getattr(entry, key) for key in _OF_A_KIND})
-                    held.setdefault(fold(entry.item), {})[one] = None
+        for entry in owners.entries_of(self.party.found if self.party else ()):
+            if entry.item not in self.rules.items:
+                one = Thing(entry.item, **{key: getattr(entry, key) for key in _OF_A_KIND})
+                held.setdefault(fold(entry.item), {})[one] = None
         return {key: list(things) for key, things in held.items()}
 
     @cached_property

@@ -3,6 +3,7 @@
 import re
 
 from laden.model.amounts import WHOLE, Amount, amount
+from laden.model.decoder import within
 from laden.model.errors import BadInput, quoted
 
 _UNITS = "one two three four five six seven eight nine".split()
@@ -35,11 +36,9 @@ def number(text: str) -> Amount:
         return 6
     if text[:1].isalpha() and text[0] not in "½¼¾⅓⅔":
         return _in_words(text)
-    try:
-        digits = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text)  # a decimal comma
+    digits = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text)  # a decimal comma
+    with within(quoted(text)):
         return amount(re.sub(r"(?<=\d) (?=\d{3}\b)", ",", digits), {"k": 1000})
-    except ValueError as error:
-        raise BadInput(f"{str(error).capitalize()}.") from None
 
 
 def _in_words(text: str) -> int:

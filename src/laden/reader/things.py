@@ -119,8 +119,7 @@ class Maker:
             return [replace(thing, qty=thing.qty - 1), replace(thing, qty=1, holds=tuple(holds))]
         copies = thing.qty if thing.holds else 1
         self._entries += copies * (1 + len(thing.holds))
-        if self._entries > maxima.ENTRIES:
-            raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
+        maxima.check_count(self._entries)
         thing = replace(thing, holds=(*thing.holds, *holds))
         return [replace(thing, qty=1)] * copies if thing.holds else [thing]
 
@@ -199,8 +198,7 @@ class Maker:
         if notes[0] and (both := self.rules.find(f"{name} ({notes[0]})")):  # `Rations (iron)`
             facts = row.facts | {"note": ", ".join(notes[1:])}
             return self._with_facts(Thing(both), replace(row, facts=facts))
-        if len(name) > maxima.NAME_LENGTH:
-            raise BadInput(f"A thing's name may have at most {maxima.NAME_LENGTH} characters.")
+        maxima.check_name(name)
         match = None if "like" in row.facts else names.match(name, tuple(notes))
         if match and not match.exact and match.thing.like and not row.weight:
             self._alike[match.thing.like][name] = None
@@ -256,6 +254,6 @@ class Maker:
                 spread = "in all"
         if spread != "in all":
             return figure
-        with suppress(ValueError):  # a party file can hold 1/3, but not every fraction
+        with suppress(BadInput):  # a party file can hold 1/3, but not every fraction
             return amount(ratio(figure, qty))
         return exact(round(Fraction(figure, qty), 12))

@@ -16,9 +16,7 @@ from laden.rules.ruleset import Rules
 
 def count_and_name(rules: Rules, text: str) -> tuple[int | None, str]:
     """A name is tried whole first, since `10 foot pole` is not ten of anything."""
-    text = text.strip()
-    if not 0 < len(text) <= maxima.NAME_LENGTH:
-        raise BadInput(f"A thing needs a name, of at most {maxima.NAME_LENGTH} characters.")
+    maxima.check_name(text := text.strip())
     qty, name = counted(text)
     if qty is None or (rules.find(name) is None and rules.find(text)):
         return None, text
@@ -38,8 +36,7 @@ def read_entry(rules: Rules, written: str | Thing, depth: int = 0) -> Entry:
     """One entry under the catalogue's name. None of it is worn unless it says so."""
     thing = as_thing(rules, written)
     name = rules.find(thing.item.strip())
-    if thing.item.isspace():
-        raise BadInput("A thing needs a name.")
+    maxima.check_name(thing.item)
     if name is None and thing.weight is None and not thing.like:
         name = rules.items.find(thing.item, nearly=True)
     if name is None and needs_weight(rules, thing):

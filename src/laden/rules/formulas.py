@@ -12,7 +12,7 @@ from simpleeval import SimpleEval
 
 from laden.model import maxima
 from laden.model.amounts import Amount, amount, exact, ratio
-from laden.model.errors import BadInput, hint, quoted
+from laden.model.errors import BadInput, NotAFigure, hint, quoted
 
 Scope = Mapping[str, Amount]
 
@@ -85,15 +85,15 @@ class Formula:
         self.text = " ".join(source.split()) if isinstance(source, str) else str(amount(source))
 
     def checked(self) -> "Formula":
-        """Raises ValueError if this is not a formula."""
+        """Raises NotAFigure if this is not a formula."""
         if len(self.text) > maxima.FORMULA_LENGTH:
-            raise ValueError(f"a formula may have at most {maxima.FORMULA_LENGTH:,} characters")
+            raise NotAFigure(f"a formula may have at most {maxima.FORMULA_LENGTH:,} characters")
         self.tree = self._parsed()
         return self
 
     @cached_property
     def tree(self) -> ast.expr:
-        """Parsed and checked. Raises ValueError if it is not a formula."""
+        """Parsed and checked. Raises NotAFigure if it is not a formula."""
         return self._parsed()
 
     def _parsed(self) -> ast.expr:
@@ -101,7 +101,7 @@ class Formula:
             tree = ast.parse(self.text, mode="eval").body
             self._check(tree, 0)
         except (SyntaxError, RecursionError, MemoryError):
-            raise ValueError(f"{quoted(self.text)} is not a formula; write it like (might + 5) * 2") from None
+            raise NotAFigure(f"{quoted(self.text)} is not a formula; write it like (might + 5) * 2") from None
         return tree
 
     @cached_property
@@ -125,23 +125,23 @@ class Formula:
     def _check(self, node: Any, depth: int) -> None:
         parts = list(ast.iter_child_nodes(node)) if node else []
         if depth > 100:
-            raise ValueError("this formula has too many steps; split it into figures")
+            raise NotAFigure("this formula has too many steps; split it into figures")
         if isinstance(node, ast.Name):
             if node.id in _FUNCTIONS:
-                raise ValueError(f"{node.id} is a function; write {node.id}(...)")
+                raise NotAFigure(f"{node.id} is a function; write {node.id}(...)")
         elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
             node.value = amount(node.value)  # type: ignore[assignment]
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             if node.func.id not in _FUNCTIONS:
-                raise ValueError(f"there is no function {node.func.id}.{hint(node.func.id, _FUNCTIONS)}")
+                raise NotAFigure(f"there is no function {node.func.id}.{hint(node.func.id, _FUNCTIONS)}")
             parts = parts[1:]
             if node.func.id == "table":
                 if not (len(parts) in (2, 3) and isinstance(parts[1], ast.Dict) and any(parts[1].keys)):
-                    raise ValueError("write a table like table(strength, {5: 50, 10: 100}, 200)")
+                    raise NotAFigure("write a table like table(strength, {5: 50, 10: 100}, 200)")
                 parts[1:2] = [*parts[1].keys, *parts[1].values]  # type: ignore[list-item]
         elif type(node) not in _SYNTAX:
             allowed = "numbers, names, + - * / // % **, comparisons, and, or, not, if and else"
-            raise ValueError(f"{quoted(self.text)} is not allowed; a formula has only {allowed}")
+            raise NotAFigure(f"{quoted(self.text)} is not allowed; a formula has only {allowed}")
         for part in parts:
             self._check(part, depth + 1)
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from laden.model import maxima
 from laden.model.decoder import Problems
 from laden.model.errors import Refused, hint, listed, quoted
-from laden.model.party import PARTY, Carrier, Entry, Modifier, Party
+from laden.model.party import PARTY, Carrier, Entry, Modifier, Party, walk
 from laden.rules.owners import all_of
 from laden.rules.ruleset import Rules
 from laden.rules.traits import required
@@ -14,7 +14,7 @@ from laden.rules.traits import required
 
 def check_party(party: Party, rules: Rules) -> None:
     """BadInput for what is malformed; Refused for people carried in a way that cannot be."""
-    problems = Problems()
+    problems, entries = Problems(), 0
     names = Counter(holder.name.casefold() for holder in party.members)
     for holder in party.members:
         if names.pop(holder.name.casefold(), 0) > 1:
@@ -34,11 +34,13 @@ def check_party(party: Party, rules: Rules) -> None:
                 f"shared {load.name}", "it takes two or more carriers, with shares of 0 or more, not all 0."
             )
     owners = dict.fromkeys(["", PARTY, *(carrier.name for carrier in party.carriers)])
-    entries = sum(_check_gear(all_of(each), each.name, rules, owners, problems, 0) for each in party.holders)
-    if entries > maxima.ENTRIES or len(party.carriers) > maxima.CARRIERS:
-        problems.add(
-            "", f"A party may have at most {maxima.CARRIERS:,} carriers and {maxima.ENTRIES:,} entries."
-        )
+    for each in party.holders:
+        with problems.at(each.name):
+            for path, entry in walk(all_of(each)):
+                entries += 1
+                maxima.check_depth(len(path) - 1)
+                _check_entry(entry, each.name, rules, owners, problems)
+    maxima.check_count(entries, len(party.carriers))
     problems.refuse()
     _check_carrying(party)
 
@@ -64,25 +66,15 @@ def _check_targets(modifiers: tuple[Modifier, ...], where: str, rules: Rules, pr
             problems.add(where, f"A modifier cannot change {quoted(modifier.target)}.{near}")
 
 
-def _check_gear(
-    gear: tuple[Entry, ...], where: str, rules: Rules, owners: Collection[str], problems: Problems, depth: int
-) -> int:
-    count = len(gear)
-    if depth >= maxima.DEPTH:
-        problems.add(where, maxima.TOO_DEEP)
-        return count
-    for entry in gear:
-        if entry.qty > maxima.FIGURE:
-            problems.add(where, f"A stack of {entry.item} may be at most 10^12.")
-        if entry.owner not in owners or entry.left_by not in owners:
-            name = entry.left_by if entry.owner in owners else entry.owner
-            near = hint(name, filter(None, owners))
-            problems.add(f"{where}: {entry.item}", f"Nobody in the party is called {quoted(name)}.{near}")
-        if entry.modifiers:
-            _check_targets(entry.modifiers, f"{where}: {entry.item}", rules, problems)
-        if entry.holds:
-            count += _check_gear(entry.holds, where, rules, owners, problems, depth + 1)
-    return count
+def _check_entry(entry: Entry, where: str, rules: Rules, owners: Collection[str], problems: Problems) -> None:
+    if entry.qty > maxima.FIGURE:
+        problems.add(where, f"A stack of {entry.item} may be at most 10^12.")
+    if entry.owner not in owners or entry.left_by not in owners:
+        name = entry.left_by if entry.owner in owners else entry.owner
+        near = hint(name, filter(None, owners))
+        problems.add(f"{where}: {entry.item}", f"Nobody in the party is called {quoted(name)}.{near}")
+    if entry.modifiers:
+        _check_targets(entry.modifiers, f"{where}: {entry.item}", rules, problems)
 
 
 def _check_carrying(party: Party) -> None:

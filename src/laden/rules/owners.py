@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from laden.model.amounts import Amount
-from laden.model.party import PARTY, Carrier, Described, Entry, Holder, Party, Place, Shared, named
+from laden.model.party import (
+    PARTY,
+    Carrier,
+    Described,
+    Entry,
+    Holder,
+    Party,
+    Path,
+    Place,
+    Shared,
+    named,
+    walk,
+)
 from laden.rules.ruleset import Rules
 from laden.rules.schema import COIN, KIT, MAGIC, PACK, TREASURE
 
@@ -41,17 +53,27 @@ def all_of(holder: Holder) -> tuple[Entry, ...]:
     return (holder.entry,) if isinstance(holder, Shared) and holder.entry else holder.gear
 
 
-def with_owners(gear: Iterable[Entry], usual: str) -> Iterator[tuple[Entry, str]]:
-    """Every entry, however deep, with its owner."""
-    for entry in gear:
-        yield entry, entry.owner or usual
-        if entry.holds:
-            yield from with_owners(entry.holds, entry.owner or usual)
+def entries_of(holders: Iterable[Holder]) -> Iterator[Entry]:
+    """All that these holders have, however deep."""
+    return (entry for holder in holders for _, entry in walk(all_of(holder)))
+
+
+def with_owners(rules: Rules, holder: Holder) -> Iterator[tuple[Entry, str]]:
+    """All that a holder has, however deep, each with its owner."""
+    owners: dict[Path, str] = {(): usual_owner(rules, holder)}
+    for path, entry in walk(all_of(holder)):
+        owners[path] = entry.owner or owners[path[:-1]]
+        yield entry, owners[path]
 
 
 def set_aside_by(entry: Entry, holder: Holder) -> str:
     """Who would get it back by reclaiming it, if anyone. A stored file may say only that it was worn."""
     return entry.left_by or (entry.owner if entry.was_worn and isinstance(holder, Place) else "")
+
+
+def setters_aside(party: Party) -> set[str]:
+    """Those who have set something aside that is still here."""
+    return {set_aside_by(entry, each) for each in party.here for _, entry in walk(each.gear)} - {""}
 
 
 def called(owner: str, capital: bool = False) -> str:

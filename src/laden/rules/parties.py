@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from laden.model import maxima
 from laden.model.amounts import Amount
@@ -86,9 +86,7 @@ def read_party(raw: dict[str, Any], rules: Rules) -> Party:
 
 def _check_size(raw: dict[str, Any]) -> None:
     """Refuse an oversized party before any work is spent on it."""
-    count, level = 0, [raw]
-    if isinstance(raw.get("carriers"), dict) and len(raw["carriers"]) > maxima.CARRIERS:
-        raise BadInput(f"A party may have at most {maxima.CARRIERS:,} carriers.")
+    count, level, carriers = 0, [raw], raw.get("carriers")
     for _ in range(maxima.DEPTH + 5):
         parts = [part for table in level for part in table.values()]
         lists = [part for table in level for key in ("gear", "holds") if type(part := table.get(key)) is list]
@@ -97,8 +95,7 @@ def _check_size(raw: dict[str, Any]) -> None:
         level = [part for part in parts if type(part) is dict]
     if level:
         raise BadInput(maxima.TOO_DEEP)
-    if count > maxima.ENTRIES:
-        raise BadInput(f"A party may have at most {maxima.ENTRIES:,} entries.")
+    maxima.check_count(count, len(carriers) if isinstance(carriers, dict) else 0)
 
 
 class _Reader(Problems):
@@ -166,21 +163,12 @@ class _Reader(Problems):
             kind = self.rules.kind(written.kind)
         with self.at(f"{where}.traits"):
             traits = read_traits(self.rules, written.traits)
-        return Carrier(
-            name,
-            kind,
-            traits,
-            written.down,
-            tuple(self.carriers(written.carries, f"{where}.carries").values()),
-            tuple(self.carriers(written.pulled_by, f"{where}.pulled_by").values()),
-            written.modifiers,
-            written.spent,
-            self.gear(written.gear, f"{where}.gear", self.rules.kinds[kind].slots),
-            written.away,
-            written.share,
-            written.dead,
-            written.imported_as,
-        )
+        read: dict[str, Any] = {
+            key: tuple(self.carriers(getattr(written, key), f"{where}.{key}").values())
+            for key in ("carries", "pulled_by")
+        }
+        gear = self.gear(written.gear, f"{where}.gear", self.rules.kinds[kind].slots)
+        return replace(Carrier(name, **asdict(written) | read), kind=kind, traits=traits, gear=gear)
 
     def shared(self, raw: dict[str, Any], where: str) -> Shared | None:
         thing = {key: value for key, value in raw.items() if key != "shares"}

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from laden.model.amounts import Amount, Value, Weight, amount, exact, ratio, rounded, total
-from laden.model.decoder import decode
-from laden.model.errors import BadInput, hint, quoted
+from laden.model.decoder import decode, within
+from laden.model.errors import BadInput, NotAFigure, hint, quoted
 from laden.model.party import Described
 from laden.rules.catalogue import Catalogue
 from laden.rules.formulas import Formula
@@ -32,7 +32,7 @@ def read_figure(
     terms = re.split(r"(?<=[A-Za-z]),? (?=\d)", raw) if isinstance(raw, str) else [raw]  # `3 gp 5 sp`
     number = total(amount(term, units if kind is Weight else coins) for term in terms)
     if number < 0:
-        raise ValueError(f"{quoted(raw)} is negative; it must be 0 or more")
+        raise NotAFigure(f"{quoted(raw)} is negative; it must be 0 or more")
     return number
 
 
@@ -111,7 +111,7 @@ class Rules:
         return replace(item, lot="") if item.lot == COINS and not lot else item
 
     def hook(self, kind: Any, raw: Any) -> Any:
-        """For msgspec: a figure, which may be in this game's units or coins. Raises ValueError."""
+        """For msgspec: a figure, which may be in this game's units or coins. Raises NotAFigure."""
         return read_figure(kind, raw, self.units, self.coinage.words)
 
     def weight(self, typed: object) -> Amount:
@@ -123,10 +123,8 @@ class Rules:
         return self._figure(Value, "value", typed)
 
     def _figure(self, kind: Any, name: str, typed: object) -> Amount:
-        try:
+        with within(name):
             figure: Amount = self.hook(kind, typed)
-        except ValueError as error:
-            raise BadInput(f"{name}: {error}") from None
         return figure
 
     @cached_property

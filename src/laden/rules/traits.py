@@ -1,6 +1,7 @@
 """A carrier's traits: what may be typed for one, and the number that formulas see."""
 
 from laden.model.amounts import Amount, Weight, shown
+from laden.model.decoder import Problems, within
 from laden.model.errors import BadInput, hint, quoted
 from laden.rules.ruleset import Rules
 from laden.rules.schema import Trait
@@ -38,17 +39,12 @@ def switch(name: str, raw: object) -> bool:
 
 def read_traits(rules: Rules, raw: dict[str, object]) -> dict[str, TraitValue]:
     """Traits under the game's own names, each checked against what the game allows."""
-    traits, problems = {}, list[str]()
+    traits, problems = {}, Problems()
     for name, value in raw.items():
-        try:
+        with problems.at(""):
             key = trait_name(rules, name)
             traits[key] = _read(rules, key, value)
-        except BadInput as error:
-            problems += error.problems
-        except ValueError as error:
-            problems.append(f"{name}: {error}")
-    if problems:
-        raise BadInput(*problems)
+    problems.refuse()
     return traits
 
 
@@ -60,7 +56,8 @@ def _read(rules: Rules, name: str, raw: object) -> TraitValue:
         if (word := str(raw).casefold()) not in trait.words:
             raise BadInput(f"{name} cannot be {quoted(raw)}.{hint(word, trait.words)}")
         return word
-    number: Amount = rules.hook(Weight if name == "body" else None, raw)
+    with within(name):
+        number: Amount = rules.hook(Weight if name == "body" else None, raw)
     # More can be spent than the pool has, where a modifier adds to it.
     is_pool = any(spend.pool == name for spend in rules.file.spends.values())
     too_low = trait.min is not None and number < trait.min and not is_pool

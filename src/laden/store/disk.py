@@ -5,7 +5,7 @@ import sqlite3
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from laden.model.decoder import patiently
@@ -59,6 +59,15 @@ def _wait_for(lock: sqlite3.Connection) -> None:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
+
+
+def ages(paths: Iterable[str]) -> list[object]:
+    """Something that differs once any of these files has changed, come or gone."""
+    found = list[object]()
+    for path in paths:
+        with suppress(OSError):
+            found.append(((status := os.stat(path)).st_ino, status.st_mtime_ns, status.st_size))
+    return found
 
 
 def obstacle(path: str) -> str:

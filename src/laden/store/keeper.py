@@ -1,6 +1,5 @@
 """Keeping a party and its history. Every change goes through `Keeper.change`."""
 
-import os
 import sqlite3
 import zlib
 from abc import ABC, abstractmethod
@@ -24,6 +23,7 @@ from laden.model import maxima
 from laden.model.amounts import Amount, total
 from laden.model.errors import BadInput, Refused, StorageError
 from laden.store import undo
+from laden.store.disk import ages
 from laden.store.history import Deed, History, Summary, Version
 from laden.store.manner import Manner
 from laden.store.public import PublicLog, told
@@ -34,7 +34,6 @@ from laden.views.differences import differences
 
 _T = TypeVar("_T")
 Check = Callable[[Change, Report], None]
-_MOST_SENTENCES = 12
 _HAND = "by hand"
 
 
@@ -64,9 +63,9 @@ class Keeper(ABC):
         """The party as it is now. It is parsed again only if it or its rules have changed."""
         with self._queue:
             data, last = self.data(), self._last
-            if not (last and last.data == data and self._ages == _ages(last)):
+            if not (last and last.data == data and self._ages == ages(last.report.rules.sources)):
                 self._last = last = read(self.path, data)
-                self._ages = _ages(last)
+                self._ages = ages(last.report.rules.sources)
             return last
 
     def known(self, report: Report) -> Report:
@@ -91,7 +90,8 @@ class Keeper(ABC):
             old = self.read()
             change = make(old.report)
             if change.party != old.report.party:
-                deed = Deed(who, " ".join(change.said), told(change, player), change.renamed)
+                seen = Change((), self.known(change.before), self.known(change.after))
+                deed = Deed(who, " ".join(change.said), told(change, seen, player), change.renamed)
                 self._noticed(history, old.data)
                 new = Snapshot(self._text(old, change.after), change.after)
                 line = self._keep(history, old.data, new.data, deed)
@@ -239,9 +239,13 @@ class Keeper(ABC):
             before = self._report(old)
         except BadInput:
             return Deed(_HAND, "The file was mended.")
-        sentences = list(islice(differences(before.party, after.party, after.rules), _MOST_SENTENCES))
-        what = " ".join(sentences) or "The file was edited; the party is the same."
-        return Deed(_HAND, what, told(Change((what,), before, after), False))
+        what = (
+            differences(before.party, after.party, after.rules)
+            or "The file was edited; the party is the same."
+        )
+        return Deed(
+            _HAND, what, told(Change((what,), before, after), Change((), known(before), known(after)))
+        )
 
     def _keep(self, history: History, old: bytes, new: bytes, deed: Deed) -> int:
         line = history.record(new, deed)
@@ -271,11 +275,6 @@ class Keeper(ABC):
 def stamp(data: bytes) -> str:
     """A short name for one version of a party file."""
     return f"{len(data):x}-{zlib.crc32(data):x}"
-
-
-def _ages(snapshot: Snapshot) -> list[object]:
-    stats = [os.stat(path) for path in snapshot.report.rules.sources if os.path.exists(path)]
-    return [(each.st_mtime_ns, each.st_size) for each in stats]
 
 
 class MemoryKeeper(Keeper):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
@@ -107,8 +108,7 @@ def _twins(was: list[Entry], now: list[Entry], ours: list[Entry]) -> list[Entry]
 def _heap(twins: list[Entry], none: Entry) -> Entry:
     if len(twins) > 1 and any(each.holds for each in twins):
         raise Conflict(none.item)
-    counts = {key: sum(getattr(each, key) for each in twins) for key in ("qty", "worn", "was_worn")}
-    return replace(next(iter(twins), none), **counts)
+    return reduce(Entry.joined, twins or [none])
 
 
 def _entry(was: Entry, now: Entry, ours: Entry) -> Entry:

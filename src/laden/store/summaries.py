@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from laden.engine.report import Report
 from laden.engine.wealth import wealth
-from laden.model.party import Party, walk
-from laden.rules.owners import all_of
+from laden.model.party import Party
+from laden.rules.owners import entries_of
 from laden.store.history import Summary
 
 
@@ -20,7 +20,7 @@ def summary(before: Report | None, after: Report, renamed: Mapping[str, str]) ->
     money = {each.owner: each.coins for each in wealth(after.rules, come)}
     for each in wealth((before or after).rules, gone):
         money[each.owner] = money.get(each.owner, 0) - each.coins
-    things = {entry.item for each in (*gone.holders, *come.holders) for _, entry in walk(all_of(each))}
+    things = {entry.item for entry in entries_of((*gone.holders, *come.holders))}
     return Summary(tuple(sorted(things)), {owner: str(gain) for owner, gain in money.items() if gain})
 
 

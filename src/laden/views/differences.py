@@ -1,6 +1,7 @@
 """How two parties differ, in words."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -10,9 +11,15 @@ from laden.model.party import Carrier, Holder, Party, counts, walk
 from laden.rules.ruleset import Rules
 from laden.views.wording import trait_text
 
+_MOST_SENTENCES = 12
 
-def differences(before: Party, after: Party, rules: Rules) -> Iterator[str]:
-    """A sentence for each holder that is new, gone or changed."""
+
+def differences(before: Party, after: Party, rules: Rules) -> str:
+    """A sentence for each of the first few holders that are new, gone or changed. It may be empty."""
+    return " ".join(islice(_sentences(before, after, rules), _MOST_SENTENCES))
+
+
+def _sentences(before: Party, after: Party, rules: Rules) -> Iterator[str]:
     if (before.rules, before.unit) != (after.rules, after.unit):
         yield f"The game is now {rules.file.name}, in {rules.file.load.unit or 'its own units'}."
     was, now = ({each.name: each for each in party.holders} for party in (before, after))

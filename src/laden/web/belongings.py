@@ -56,8 +56,8 @@ def _unpack(data: bytes, folder: Path) -> None:
         files = _members(data) if data.startswith(b"PK") else {PARTY: data}
         for name in files.keys() - {HISTORY}:
             disk.write(str(folder / name), files[name])
-        if PARTY not in files or len(files[PARTY]) > maxima.FILE_BYTES:
-            raise BadInput(f"A download has a {PARTY} in it, of at most 10 MB.")
+        if PARTY not in files:
+            raise BadInput(f"A download has a {PARTY} in it.")
         read(str(folder / PARTY))
         if files.get(HISTORY):
             _copy_history(files[HISTORY], folder / HISTORY)
@@ -68,8 +68,7 @@ def _unpack(data: bytes, folder: Path) -> None:
 def _members(data: bytes) -> dict[str, bytes]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     wanted = [each for each in archive.infolist() if each.filename in _FILES]
-    if sum(each.file_size for each in wanted) > TABLE_BYTES:
-        raise BadInput(f"A table may take at most {TABLE_BYTES // 10**6} MB.")
+    maxima.check_bytes("This table", sum(each.file_size for each in wanted), TABLE_BYTES)
     return {each.filename: archive.read(each) for each in wanted}
 
 
@@ -80,8 +79,10 @@ def _copy_history(data: bytes, path: Path) -> None:
         History(given), History(ours)
         for table in ("state", "line"):
             for row in given.execute(f"SELECT * FROM {table}"):
-                if table == "state" and len(zlib.decompress(row[-1])) > maxima.FILE_BYTES:
-                    raise BadInput("A party file may have at most 10 MB, in its history too.")
+                if table == "state":
+                    maxima.check_bytes(
+                        "A party in its history", len(zlib.decompress(row[-1])), maxima.FILE_BYTES
+                    )
                 ours.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
         ours.commit()
 

@@ -96,7 +96,7 @@ def is_usable(rules: Rules, entry: Entry) -> bool:
 
 def purse(rules: Rules, holder: Holder) -> Amount:
     """The worth of their own coins that they have on them."""
-    owned = owners.with_owners(holder.gear, usual := owners.usual_owner(rules, holder))
+    owned, usual = owners.with_owners(rules, holder), owners.usual_owner(rules, holder)
     coins = (entry for entry, owner in owned if owner == usual and owners.is_money(rules, entry))
     return total(rules.coins[each.item] * each.qty for each in coins)
 
@@ -163,9 +163,7 @@ class Board:
             self.parts |= {
                 name: Markup(render(name, report=report)) for name in ("add-to", "roster", "seats")
             }
-            lying = {
-                owners.set_aside_by(entry, each) for each in report.party.here for _, entry in walk(each.gear)
-            }
+            lying = owners.setters_aside(report.party)
             for holder, line in report.holdings():
                 self.parts[card_id(holder)] = self._card(report, holder, line, holder.name in lying, earlier)
         self.stamp = f"{crc32(''.join(self.parts.values()).encode()):x}"

@@ -54,11 +54,7 @@ def thing(visit: Visit) -> str:
     row, parent = forecasts.located(report, holder, visit.pick())
     qty = max(1, min(visit.number("qty") or row.line.entry.qty, row.line.entry.qty))
     receivers = list(forecasts.receivers(report, holder, visit.pick(qty=qty), visit.seat))
-    owner = next(
-        each
-        for entry, each in owners.with_owners(holder.gear, owners.usual_owner(report.rules, holder))
-        if entry is row.line.entry
-    )
+    owner = next(each for entry, each in owners.with_owners(report.rules, holder) if entry is row.line.entry)
     return _dialog(
         visit,
         "thing",

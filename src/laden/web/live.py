@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
@@ -11,6 +11,7 @@ from typing import TypeVar
 from laden.edits.change import Change
 from laden.engine.report import Report
 from laden.model.errors import LadenError
+from laden.store.disk import ages
 from laden.table import Table
 from laden.web.board import Board, render
 from laden.web.retries import Retries
@@ -66,7 +67,7 @@ class Live:
         self.table, self.feeds = table, {master: Feed(table, not master) for master in (True, False)}
         # One thread, so that edits land in the order they came, and each is drawn before the next is made.
         self._writer = ThreadPoolExecutor(1, "writer")
-        self._changed, self._ages = asyncio.Event(), list[tuple[int, int, int]]()
+        self._changed, self._ages = asyncio.Event(), list[object]()
         self.retries, self.last_used = Retries(), time.monotonic()
         self._redraw()
 
@@ -89,6 +90,7 @@ class Live:
 
     def _redraw(self) -> bool:
         master, players, keeper = self.feeds[True], self.feeds[False], self.table.keeper
+        self._ages = self._files_ages()  # before reading, so that a change in between is still noticed
         try:
             report: Report | None = keeper.read().report
             trouble = ""
@@ -108,12 +110,12 @@ class Live:
 
     async def look(self) -> None:
         """Tell every page if the party file or its rules have been changed from outside."""
-        report = self.feeds[True].board.report
-        paths = self.table.keeper.path, *(report.rules.sources if report else ())
-        ages = [(each.st_ino, each.st_mtime_ns, each.st_size) for each in _stats(paths)]
-        if ages != self._ages or self.feeds[True].board.trouble:
-            self._ages = ages
+        if self._files_ages() != self._ages or self.feeds[True].board.trouble:
             await self.write(lambda: None)
+
+    def _files_ages(self) -> list[object]:
+        report = self.feeds[True].board.report
+        return ages([self.table.keeper.path, *(report.rules.sources if report else ())])
 
     async def events(
         self, feed: Feed, seen: str, is_welcome: Callable[[], bool]
@@ -132,9 +134,3 @@ class Live:
                     await changed.wait()
             except TimeoutError:
                 yield {"event": "pulse", "data": "."}
-
-
-def _stats(paths: Iterable[str]) -> Iterator[os.stat_result]:
-    for path in paths:
-        with suppress(OSError):
-            yield os.stat(path)

@@ -1,5 +1,6 @@
 """Pasted treasure and uploaded files: a person mends their rows, and then accepts it all."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -7,8 +8,7 @@ import msgspec
 from laden.edits.change import Change
 from laden.engine.assessment import assess
 from laden.exchange.sources import Source
-from laden.exchange.updates import CHOICES, TAKE
-from laden.model.errors import BadInput, Query, Unclear
+from laden.model.errors import TAKE, TAKE_OR_KEEP, BadInput, Query, Unclear
 from laden.model.party import GROUND, Entry, Party, Place
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
@@ -51,12 +51,13 @@ def _few(rows: list[Row]) -> list[Row]:
 
 def land(visit: Visit) -> Change:
     """The rows as they were mended stand in for the text and the sheets that they came from."""
-    sources: list[Source | Proposal] = list(_sources(visit))
-    answers = visit.group("answer")
-    if visit["rows"]:
-        sources = [*(each for each in _sources(visit) if each.is_whole), Proposal(tuple(_rows(visit)))]
-        answers |= _NEW_PLACES
-    return visit.table.import_files(*sources, to=visit["to"] or None, answers=answers)
+    sources, answers, to = _sources(visit), visit.group("answer"), visit["to"] or None
+    if not visit["rows"]:
+        return visit.table.import_files(*sources, to=to, answers=answers)
+    whole = (each for each in sources if each.is_whole)
+    return visit.table.import_files(
+        *whole, Proposal(tuple(_rows(visit))), to=to, answers=answers | _NEW_PLACES
+    )
 
 
 def review(visit: Visit) -> str:
@@ -65,15 +66,14 @@ def review(visit: Visit) -> str:
         raise BadInput("Paste a list, or choose a file.")
     table, to = visit.table.acting(dry_run=True), visit["to"] or None
     rows = _few(list(table.propose(*(each for each in sources if not each.is_whole), to=to).rows))
-    change, queries = None, list[Query]()
-    while (whole := [each for each in sources if each.is_whole]) and not change:
-        taken = {each.key: TAKE for each in queries if each.choices == CHOICES}
-        try:
+    whole, change, queries = [each for each in sources if each.is_whole], None, list[Query]()
+    try:
+        change = table.import_files(*whole, to=to) if whole else None
+    except Unclear as unclear:
+        queries = list(unclear.queries)
+        with suppress(Unclear):  # what would come of taking every difference, if nothing else is asked
+            taken = {each.key: TAKE for each in queries if each.choices == TAKE_OR_KEEP}
             change = table.import_files(*whole, to=to, answers=taken)
-        except Unclear as unclear:
-            if queries:
-                break
-            queries = list(unclear.queries)
     return visit.render("dialogs/review", rows=to_json(rows).decode(), change=change, queries=queries)
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from laden.edits.edit import Pick
 from laden.engine.report import Report
 from laden.model.amounts import Amount, amount
+from laden.model.decoder import within
 from laden.model.errors import BadInput, LadenError, NotAllowed, Refused, quoted
 from laden.rules import owners
 from laden.store.party_file import FileKeeper
@@ -109,10 +110,8 @@ class Visit:
 
     def figure(self, name: str, label: str) -> Amount:
         """A field as an exact number. An error names it by its `label`, as the form does."""
-        try:
+        with within(label):
             return amount(self[name] or 0)
-        except ValueError as error:
-            raise BadInput(f"{label}: {error}.") from None
 
     def pick(self, name: str = "thing", qty: int | None = None) -> Pick:
         """The stack that a field names."""

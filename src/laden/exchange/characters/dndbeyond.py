@@ -11,6 +11,7 @@ from laden.exchange.characters.dnd_things import recognised, stack
 from laden.exchange.characters.fields import (
     Json,
     dig,
+    field,
     new_sheet,
     number,
     records,
@@ -18,8 +19,8 @@ from laden.exchange.characters.fields import (
     tidy,
     title,
 )
-from laden.exchange.characters.gear import Packed, body, coins, packed, unless_unreadable
-from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
+from laden.exchange.characters.gear import Link, body, coins, stowed, unless_unreadable, with_modifiers
+from laden.exchange.sheets import Format, Sheet, against_catalogue, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
@@ -90,14 +91,13 @@ class _Reader:
         self.override = _strength(data, "overrideStats")
         self.score: Amount = 0
         self.cap: Amount = 20
-        self.has_coins = False
 
     def read(self) -> Sheet:
         self.traits()
-        for each in packed((row, _id(row), _id(row, "containerEntityId")) for row in self.rows):
-            self.sheet.things.extend(list(self.things(each)))
-        self.sheet.things += self.coins(self.data, "currencies")
-        if self.has_coins and dig(self.data, "preferences.ignoreCoinWeight", bool):
+        money = [Link(each, "", _id(row)) for row in self.rows for each in self.coins(row, "currency")]
+        money += map(Link, self.coins(self.data, "currencies"))
+        self.sheet.things = stowed([*map(self.link, self.rows), *money], self.rules)
+        if money and field(self.data, "preferences.ignoreCoinWeight"):
             self.note("coins are counted, though D&D Beyond is set to ignore their weight")
         if records(self.data, "conditions"):
             self.note("conditions are not imported, though some lower speed")
@@ -107,7 +107,7 @@ class _Reader:
             "light_load" not in self.rules.file.figures
         ):
             self.note("sheet uses variant encumbrance, which is the game dnd5e-variant here")
-        return replace(self.sheet, notes=list(dict.fromkeys(self.sheet.notes)))
+        return self.sheet
 
     def note(self, words: str) -> None:
         self.sheet.notes.append(f"{self.sheet.name}'s {words}.")
@@ -225,19 +225,13 @@ class _Reader:
         return None if is_worn else change
 
     def coins(self, row: Json, key: str) -> list[Thing]:
-        found = coins(dig(row, key, dict), self.rules, self.sheet)
-        self.has_coins |= bool(found)
-        return found
+        return coins(dig(row, key, dict), self.rules, self.sheet)
 
-    def things(self, packing: Packed[Json]) -> Iterator[Thing]:
-        row, depth, inside = packing
-        holds = [thing for each in inside for thing in self.things(each)] + self.coins(row, "currency")
-        if (thing := self.thing(row)) is None:
-            yield from holds
-        elif depth and thing.worn and not holds and self.rules.facts(thing).modifiers:
-            self.sheet.things.append(thing)  # inside a container it would have no effect
-        else:
-            yield from filled(replace(thing, worn=0) if depth else thing, holds)
+    def link(self, row: Json) -> Link:
+        """A thing whose effects are in force comes out of its container, where it would have none."""
+        thing = self.thing(row)
+        is_at_work = thing and thing.worn and self.rules.facts(thing).modifiers
+        return Link(thing, _id(row), "" if is_at_work else _id(row, "containerEntityId"))
 
     def thing(self, row: Json) -> Thing | None:
         item = row["definition"]
@@ -291,17 +285,15 @@ class _Reader:
             if change and change.target == "strength" and change.add > 0:
                 room = max(self.cap, self.stated_cap(grant)) - self.score
                 change = replace(change, add=max(0, min(change.add, room)))
-            if change and change not in known:
-                own.append(change)
+            own += [change] if change else []
         if self.override:  # the player's own score stands, whatever they wear
             own = [each for each in own if each.target != "strength"]
-            own += [replace(each, off=True) for each in known if each.target == "strength"]
-        needs = number(item, "strengthRequirement")
-        if needs and not any(each.target == "armour_strength" for each in known):
-            own.append(Modifier("armour_strength", at_least=needs))
         in_use = row.get("equipped") or (item.get("canEquip") is False and (own or known))
+        own += [Modifier("strength")] if self.override else []
+        if needs := number(item, "strengthRequirement"):
+            own.append(Modifier("armour_strength", at_least=needs))
         worn = bool(in_use) and (not dormant or item.get("filterType") == "Armor")
-        return replace(thing, modifiers=thing.modifiers + tuple(own), worn=int(worn))
+        return with_modifiers(self.rules, replace(thing, worn=int(worn)), own)
 
 
 FORMAT = Format("dndbeyond", "D&D Beyond", _recognises, _game, _read)

@@ -111,9 +111,8 @@ def in_use(item: Json) -> bool:
 class Actor:
     """An actor of any version as its players see it. `notes` gathers what was left out."""
 
-    def __init__(self, data: Json) -> None:
-        self.data, self.system = data, system_of(data)
-        self.notes: list[str] = []
+    def __init__(self, data: Json, notes: list[str]) -> None:
+        self.data, self.system, self.notes = data, system_of(data), notes
         major = re.match(r"\d{1,3}", _stamp(data, "systemVersion", "systemVersion"))
         self.version = 1 if "data" in data else int(major[0]) if major else 5
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from laden.engine.bins import taken_as
 from laden.exchange.characters.fields import (
     Json,
     dig,
@@ -24,9 +23,9 @@ from laden.exchange.characters.foundry_actor import (
     made_for,
     system_of,
 )
-from laden.exchange.characters.foundry_effects import Effects, with_modifiers
-from laden.exchange.characters.gear import Packed, body, coins, packed, unless_unreadable
-from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
+from laden.exchange.characters.foundry_effects import Effects
+from laden.exchange.characters.gear import Link, body, coins, stowed, unless_unreadable, with_modifiers
+from laden.exchange.sheets import Format, Sheet, against_catalogue, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier, Thing
@@ -43,7 +42,7 @@ def _recognises(data: Json) -> bool:
 
 
 def _game(data: Json) -> str:
-    return Actor(_unwrapped(data)).game
+    return Actor(_unwrapped(data), []).game
 
 
 def _is_actor(data: Json) -> bool:
@@ -57,30 +56,29 @@ def _unwrapped(data: Json) -> Json:
 
 
 def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
-    actor, rules = Actor(_unwrapped(data)), names.rules
+    sheet, rules = new_sheet(actor_data := _unwrapped(data), role="place"), names.rules
+    actor, kind = Actor(actor_data, sheet.notes), actor_data.get("type")
     if (system := made_for(actor.data) or dig(data, "systemId", str)) not in ("", "dnd5e"):
         raise BadInput(f"This Foundry actor is for the system {quoted(system)}, not dnd5e.")
-    sheet = new_sheet(actor.data, role="place")
-    if actor.data.get("type") in ("group", "vehicle"):
-        sheet.things = _Reader(actor, names, sheet, {}).read()
-        sheet.notes += actor.notes
+    granted = {}
+    if kind in ("group", "vehicle"):
         sheet.notes.append(
             f"{sheet.name} is a place, with its own things only: import its people one by one."
         )
-        return [sheet]
-    if (
-        actor.data.get("type") not in ("character", "npc")
-        or number(actor.system, "abilities.str.value") is None
-    ):
+    elif kind not in ("character", "npc") or number(actor.system, "abilities.str.value") is None:
         raise BadInput("This is not a dnd5e group or vehicle, nor a character or NPC with a Strength score.")
-    effects = Effects(actor, rules)
-    sheet.role, sheet.traits, sheet.modifiers = "carrier", effects.traits, effects.modifiers[None]
-    sheet.traits |= body(field(actor.system, "details.weight"), rules)
-    if (load := number(actor.system, "attributes.encumbrance.value")) is not None:
-        sheet.stored["load"] = load * rules.scale
-    sheet.things = _Reader(actor, names, sheet, effects.modifiers).read()
-    sheet.notes += dict.fromkeys(actor.notes)
+    else:
+        granted = (effects := Effects(actor, rules)).modifiers
+        sheet.role, sheet.modifiers = "carrier", granted[None]
+        sheet.traits = effects.traits | body(field(actor.system, "details.weight"), rules)
+        if (load := number(actor.system, "attributes.encumbrance.value")) is not None:
+            sheet.stored["load"] = load * rules.scale
+    sheet.things = stowed(_Reader(actor, names, sheet).links(granted), rules)
     return [sheet]
+
+
+def _container(item: Json) -> str:
+    return dig(item, "system.container", str)
 
 
 def _sort(item: Json) -> str:
@@ -92,28 +90,20 @@ def _sort(item: Json) -> str:
 
 
 class _Reader:
-    def __init__(
-        self, actor: Actor, names: Names, sheet: Sheet, granted: dict[int | None, list[Modifier]]
-    ) -> None:
+    def __init__(self, actor: Actor, names: Names, sheet: Sheet) -> None:
         self.actor, self.names, self.rules, self.sheet = actor, names, names.rules, sheet
-        self.granted = granted
 
-    def read(self) -> list[Thing]:
-        links = (
-            (index, dig(item, "_id", str), dig(item, "system.container", str))
-            for index, item in enumerate(self.actor.items)
-            if item.get("type") in PHYSICAL
-        )
-        return self.contents(packed(links), self.actor.data)
+    def links(self, granted: dict[int | None, list[Modifier]]) -> Iterator[Link]:
+        """Their things, each with what it is `granted`; and then the coins, in containers and loose."""
+        items = {index: item for index, item in enumerate(self.actor.items) if item.get("type") in PHYSICAL}
+        for index, item in items.items():
+            yield Link(self.thing(item, granted.get(index, [])), dig(item, "_id", str), _container(item))
+        for holder in (*items.values(), self.actor.data):
+            money = coins(dig(system_of(holder), "currency", dict), self.rules, self.sheet)
+            yield from (Link(each, "", dig(holder, "_id", str)) for each in money)
 
-    def contents(self, inside: list[Packed[int]], holder: Json) -> list[Thing]:
-        things = [thing for each in inside for thing in self.things(each)]
-        return things + coins(dig(system_of(holder), "currency", dict), self.rules, self.sheet)
-
-    def things(self, packing: Packed[int]) -> Iterator[Thing]:
-        index, depth, inside = packing
-        item, granted = self.actor.items[index], self.granted.get(index, [])
-        system, name, holds = system_of(item), thing_name(item), self.contents(inside, item)
+    def thing(self, item: Json, granted: list[Modifier]) -> Thing | None:
+        system, name = system_of(item), thing_name(item)
         qty, weight = number(system, "quantity"), self.weight(system) or 0
         qty = 1 if qty is None or item["type"] == "container" else math.ceil(qty)
         natural = "natural" in (dig(system, "type.value", str), system.get("weaponType")) and not weight
@@ -121,13 +111,11 @@ class _Reader:
             why = "it is part of their body" if natural else "they have none"
             self.sheet.notes.append(f"Skipped {name}: {why}.")
             self.sheet.modifiers += granted if natural and in_use(item) else []
-            yield from holds
-            return
+            return None
         # In Laden a thing's modifiers count only while it is worn, so whatever is at work is worn.
         worn = bool(granted or (item["type"] in _WORN and dig(system, "equipped", bool))) and in_use(item)
-        if worn and granted and depth:
+        if worn and granted and _container(item):
             self.sheet.notes.append(f"{name} is packed away, so it has no effect until it is worn.")
-        worn = worn and not depth and self.sheet.role == "carrier"
         thing = of_sort(self.rules, self.named(name, item), _sort(item))
         thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
         thing = unless_unreadable(thing, field(system, "weight.value") or system.get("weight"))
@@ -136,9 +124,9 @@ class _Reader:
         own = [replace(each, name="") for each in granted]
         if (needs := number(system, "strength")) is not None:
             own.append(Modifier("armour_strength", at_least=needs or None))
-        thing = with_modifiers(self.rules, against_catalogue(self.rules, thing), own)
-        thing = replace(thing, seen_as=item["mask"])
-        yield from filled(thing, self.tagged(thing, holds))
+        return replace(
+            with_modifiers(self.rules, against_catalogue(self.rules, thing), own), seen_as=item["mask"]
+        )
 
     def named(self, name: str, item: Json) -> Thing:
         listed = self.rules.find(name)
@@ -168,16 +156,6 @@ class _Reader:
         capacity = self.weight(limit) or (old_style or 0) * self.rules.scale or None
         tags = thing.tags if self.rules.find(thing.item) or capacity else (*thing.tags, "container")
         return replace(thing, capacity=capacity, scale=0 if weightless else None, tags=tags)
-
-    def tagged(self, container: Thing, holds: list[Thing]) -> tuple[Thing, ...]:
-        """What was in a quiver belongs there, though the catalogue may not know it for an arrow."""
-        quiver = self.rules.facts(container)
-        return tuple(
-            replace(each, tags=(*each.tags, next(iter(quiver.takes))))
-            if quiver.takes and not taken_as(quiver, self.rules.facts(each))
-            else each
-            for each in holds
-        )
 
 
 FORMAT = Format("foundry", "Foundry dnd5e", _recognises, _game, _read)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from laden.engine.figures import modified
 from laden.exchange.characters.fields import (
     FOUNDRY_SIZES,
     Json,
@@ -27,8 +28,9 @@ from laden.exchange.characters.foundry_actor import (
     system_of,
 )
 from laden.model.amounts import Amount, amount, total
-from laden.model.errors import BadInput, quoted
-from laden.model.party import Modifier, Thing
+from laden.model.decoder import within
+from laden.model.errors import quoted
+from laden.model.party import Modifier
 from laden.rules.ruleset import Rules
 
 _SWITCHES = {
@@ -204,7 +206,8 @@ class Effects:
             if source.item is None and each.at_least is not None and each.at_least == each.at_most:
                 base = each.at_least
                 del wholes[source]
-        if _result(base, [each for source, each in wholes.items() if source.active]) == theirs:
+        ours = modified(base, [(source.name, each) for source, each in wholes.items() if source.active])
+        if (ours[-1].amount if ours else base) == theirs:
             self.base[trait] = base
         else:
             wholes |= _as_they_stand(trait, self.base[trait], theirs, steps)
@@ -225,10 +228,8 @@ class Effects:
             self._grant(source, Modifier(limit, add=add, times=times))
 
     def _grant(self, source: Source, modifier: Modifier) -> None:
-        try:
+        with within(f"The effect {source.name} goes too far"):
             modifier = replace(modifier, add=amount(modifier.add), times=amount(modifier.times))
-        except ValueError as error:
-            raise BadInput(f"The effect {source.name} goes too far: {error}.") from None
         if modifier != Modifier(modifier.target):
             self.modifiers[source.item].append(replace(modifier, name=source.name))
 
@@ -239,16 +240,6 @@ class Effects:
         slowing = [each for each in _SLOWING if each in statuses]
         for each in slowing + ["exhausted"] * bool(number(self.actor.system, "attributes.exhaustion")):
             self.actor.notes.append(f"They are {each}, which will pass, so their speed is the usual one.")
-
-
-def with_modifiers(rules: Rules, thing: Thing, own: list[Modifier]) -> Thing:
-    """The file's modifiers replace the catalogue's on the same figures. One with no effect only cancels."""
-    listed = [each for each in rules.facts(thing).modifiers if not each.off]
-    targets = {each.target for each in own}
-    off = [replace(each, off=True) for each in listed if each.target in targets and each not in own]
-    new = [each for each in own if each not in listed and replace(each, off=True) not in thing.modifiers]
-    new = [each for each in new if each != Modifier(each.target)]
-    return replace(thing, modifiers=(*thing.modifiers, *off, *new))
 
 
 def _by_source(steps: Iterable[Step]) -> dict[Source, list[Step]]:
@@ -273,12 +264,6 @@ def _joined(target: str, steps: list[Step]) -> Modifier:
         high = figure if high is None and change.how in ("downgrade", "override") else high
         whole = replace(whole, at_least=low, at_most=high)
     return whole
-
-
-def _result(value: Amount, modifiers: list[Modifier]) -> Amount:
-    value = (value + total(each.add for each in modifiers)) * math.prod(each.times for each in modifiers)
-    value = max([value, *(each.at_least for each in modifiers if each.at_least is not None)])
-    return min([value, *(each.at_most for each in modifiers if each.at_most is not None)])
 
 
 def _as_they_stand(target: str, value: Amount, result: Amount, steps: list[Step]) -> dict[Source, Modifier]:

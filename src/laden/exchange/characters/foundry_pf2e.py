@@ -21,15 +21,22 @@ from laden.exchange.characters.fields import (
     title,
 )
 from laden.exchange.characters.foundry_actor import is_pathfinder
-from laden.exchange.characters.foundry_effects import with_modifiers
-from laden.exchange.characters.gear import Packed, boosted, feat_switches, packed, unless_unreadable
-from laden.exchange.sheets import Format, Sheet, against_catalogue, filled, of_sort
+from laden.exchange.characters.gear import (
+    Link,
+    boosted,
+    feat_switches,
+    stowed,
+    unless_unreadable,
+    with_modifiers,
+)
+from laden.exchange.sheets import Format, Sheet, against_catalogue, of_sort
 from laden.model import maxima
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
 from laden.model.party import Modifier, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
+from laden.rules.entries import as_thing
 from laden.rules.names import fold
 from laden.rules.owners import seems_treasure
 from laden.rules.ruleset import Rules
@@ -38,6 +45,7 @@ from laden.rules.schema import MAGIC
 _PHYSICAL = ("weapon", "armor", "shield", "equipment", "consumable", "ammo", "treasure", "backpack", "book")
 _DEARER = {"large": 2, "huge": 4, "gargantuan": 8}
 _MAGICAL = ("magical", "arcane", "divine", "occult", "primal")
+_DROPPED = "dropped"
 _COINS = ("pp", "gp", "sp", "cp")
 _LIMITS = {
     "inventory.bulk.encumberedAfterAddend": "encumbered",
@@ -61,14 +69,24 @@ def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
         raise BadInput("This pf2e actor is not a character, an NPC, a party or loot.")
     sheet = new_sheet(data, role="place" if is_place else "carrier")
     reader = _Reader(data, names, sheet)
-    if is_place:
-        sheet.things = [thing for _, thing in reader.gear()]
-        return [sheet]
-    reader.person()
-    dropped = Sheet(f"{sheet.name}'s dropped gear", character=True, role="place")
-    for item, thing in reader.gear():
-        (dropped if _carry(item) == "dropped" else sheet).things.append(thing)
-    return [sheet, dropped]
+    if not is_place:
+        reader.person()
+    items = (item for item in records(data, "items") if item.get("type") in _PHYSICAL)
+    links = (link for item in items for link in reader.links(item, _container(item, is_place)))
+    heap, *sheet.things = stowed([Link(Thing(_DROPPED), _DROPPED), *links], names.rules)
+    dropped = [as_thing(names.rules, each) for each in heap.holds]
+    return (
+        [sheet]
+        if is_place
+        else [sheet, Sheet(f"{sheet.name}'s dropped gear", dropped, "place", character=True)]
+    )
+
+
+def _container(item: Json, is_place: bool) -> str:
+    """What a character has dropped is gathered as if that were a container."""
+    return dig(item, "system.containerId", str) or (
+        _DROPPED if _carry(item) == _DROPPED and not is_place else ""
+    )
 
 
 def _part(data: Json, kind: str) -> Json:
@@ -202,8 +220,8 @@ class _Reader:
                 about = key
             is_moot = rule.get("ignored") or key in ("Note", "RollOption") or not _OF_CONCERN.search(about)
             if not is_moot and (rule.get("predicate") or not self.apply(item, rule, adds)):
-                note = f"Left out what {_name(item)} does to Bulk, size or Speed: Laden cannot work it out."
-                self.sheet.notes += [note] if note not in self.sheet.notes else []
+                what = f"what {_name(item)} does to Bulk, size or Speed"
+                self.sheet.notes.append(f"Left out {what}: Laden cannot work it out.")
         if adds["encumbered"] == adds["maximum"]:
             adds["bulk_bonus"] = adds.pop("encumbered")
             del adds["maximum"]
@@ -237,28 +255,15 @@ class _Reader:
             return False
         return True
 
-    def gear(self) -> Iterator[tuple[Json, Thing]]:
-        """What is in no container, each with the item that it came from."""
-        items = (item for item in records(self.data, "items") if item.get("type") in _PHYSICAL)
-        for each in packed(
-            (item, dig(item, "_id", str), dig(item, "system.containerId", str)) for item in items
-        ):
-            yield from ((each.item, thing) for thing in self.things(each))
-
-    def things(self, packing: Packed[Json]) -> Iterator[Thing]:
-        item, depth, inside = packing
-        holds = [thing for each in inside for thing in self.things(each)]
+    def links(self, item: Json, container: str, depth: int = 0) -> Iterator[Link]:
+        """An item, and beside it whatever is attached to it."""
+        maxima.check_depth(depth)
         qty = number(item, "system.quantity")
-        qty = 1 if qty is None else math.ceil(qty)
-        if qty > 0:
-            yield from filled(
-                replace(self.thing(item), qty=qty, worn=int(not depth and _in_use(item))), holds
-            )
-        else:
-            yield from holds
+        qty, worn = 1 if qty is None else math.ceil(qty), int(not depth and _in_use(item))
+        thing = replace(self.thing(item), qty=qty, worn=worn) if qty > 0 else None
+        yield Link(thing, dig(item, "_id", str), container)
         for attached in records(item, "system.subitems"):
-            maxima.check_depth(depth + 1)
-            yield from self.things(Packed(attached, depth + 1, []))
+            yield from self.links(attached, container, depth + 1)
 
     def thing(self, item: Json) -> Thing:
         """One of an item."""

@@ -159,8 +159,7 @@ class _Reader:
         # In GCS a container's quantity multiplies its contents, so each copy gets its own.
         copies = int(qty) if holds else 1
         entries = copies * (1 + sum(count for _, _, count in children))
-        if entries > maxima.ENTRIES:
-            raise BadInput(f"{name} would make more than {maxima.ENTRIES:,} entries.")
+        maxima.check_count(entries)
         return [thing] * copies, whole, entries
 
     def own_weight(self, row: Json) -> Amount | None:

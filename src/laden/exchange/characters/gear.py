@@ -3,52 +3,72 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from laden.engine.bins import taken_as
 from laden.exchange.characters.fields import Json, as_number, field, number, tidy
 from laden.exchange.sheets import Sheet
 from laden.model import maxima
 from laden.model.errors import quoted
-from laden.model.party import Thing
+from laden.model.party import Modifier, Thing
 from laden.rules.names import fold
 from laden.rules.ruleset import Rules
 
-T = TypeVar("T")
 _WEIGHT = re.compile(r"(?i)(?<![\d.,])\d{1,4}(\.\d{1,3})? ?(lb|pound|kg)")
 
 
-class Packed(NamedTuple, Generic[T]):
-    """An item, how many containers it lies in, and what lies in it."""
+class Link(NamedTuple):
+    """One item of a flat list, with its own id and its container's. One that is left out has no `thing`."""
 
-    item: T
-    depth: int
-    inside: "list[Packed[T]]"
+    thing: Thing | None
+    id: str = ""
+    container: str = ""
 
 
-def packed(links: Iterable[tuple[T, str, str]]) -> list[Packed[T]]:
-    """The outermost items, given each with its id and its container's. Each item is in the tree once.
+def stowed(links: Iterable[Link], rules: Rules) -> list[Thing]:
+    """The outermost things, each holding those that name it. What was in one that is left out is loose.
 
-    One whose container is missing, or that is in a ring of containers, goes on top.
+    So is one whose container is missing, or that is in a ring of containers.
     """
     unplaced = dict(enumerate(links))
-    ids = {own for _, own, _ in unplaced.values() if own}
+    ids = {link.id for link in unplaced.values() if link.id}
     inside: dict[str | None, list[int]] = defaultdict(list)
-    for index, (_, _, container) in unplaced.items():
-        inside[container if container in ids else None].append(index)
+    for index, link in unplaced.items():
+        inside[link.container if link.container in ids else None].append(index)
 
-    def trees(indexes: list[int], depth: int) -> list[Packed[T]]:
-        found = []
-        for index in indexes:
-            if index in unplaced:
-                maxima.check_depth(depth)
-                item, own, _ = unplaced.pop(index)
-                found.append(Packed(item, depth, trees(inside.pop(own, []), depth + 1)))
-        return found
+    def things(indexes: list[int], depth: int) -> Iterator[Thing]:
+        for thing, own, _ in (unplaced.pop(index) for index in indexes if index in unplaced):
+            maxima.check_depth(depth)
+            holds = list(things(inside.pop(own, []), depth + 1))
+            yield from _filled(rules, replace(thing, worn=0) if depth else thing, holds) if thing else holds
 
-    return trees([*inside.pop(None, []), *unplaced], 0)
+    return list(things([*inside.pop(None, []), *unplaced], 0))
+
+
+def _filled(rules: Rules, thing: Thing, holds: list[Thing]) -> Iterator[Thing]:
+    """Only a single thing can hold any, so the rest of its stack stands apart.
+
+    What was in a quiver belongs there, though the catalogue may not know it for an arrow.
+    """
+    if holds and thing.qty > 1:
+        yield replace(thing, qty=thing.qty - 1, worn=False)
+    for index, each in enumerate(holds):
+        if (quiver := rules.facts(thing)).takes and not taken_as(quiver, rules.facts(each)):
+            holds[index] = replace(each, tags=(*each.tags, next(iter(quiver.takes))))
+    yield replace(thing, qty=1, holds=tuple(holds)) if holds else thing
+
+
+def with_modifiers(rules: Rules, thing: Thing, own: list[Modifier]) -> Thing:
+    """The file's modifiers replace the catalogue's on the same figures. One with no effect only cancels."""
+    listed = [each for each in rules.facts(thing).modifiers if not each.off]
+    targets = {each.target for each in own}
+    off = [replace(each, off=True) for each in listed if each.target in targets and each not in own]
+    new = [each for each in own if each not in listed and replace(each, off=True) not in thing.modifiers]
+    new = [each for each in new if each != Modifier(each.target)]
+    return replace(thing, modifiers=(*thing.modifiers, *off, *new))
 
 
 def coins(purse: Json, rules: Rules, sheet: Sheet) -> list[Thing]:

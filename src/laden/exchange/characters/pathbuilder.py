@@ -21,7 +21,7 @@ from laden.exchange.characters.fields import (
     title,
 )
 from laden.exchange.characters.foundry_pf2e import sized
-from laden.exchange.characters.gear import Packed, boosted, coins, feat_switches, packed
+from laden.exchange.characters.gear import Link, boosted, coins, feat_switches, stowed
 from laden.exchange.sheets import Format, Sheet, of_sort
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput, listed
@@ -93,10 +93,6 @@ def _qualities(row: Json) -> str:
     more = [printable(each) for each in (*dig(row, "runes", list), row.get("mat")) if isinstance(each, str)]
     words = [f"+{potency}" if potency > 0 else "", *runes, *(_grade_first(title(each, "")) for each in more)]
     return title(" ".join(words), "").lower()
-
-
-def _things(packings: list[Packed[Thing]]) -> list[Thing]:
-    return [replace(each.item, holds=tuple(_things(each.inside))) for each in packings]
 
 
 class _Reader:
@@ -179,9 +175,9 @@ class _Reader:
         for key in [key for key in containers if key and key in inside]:
             others = {where: things for where, things in sorted(inside.items()) if where != key}
             where, container = self.container(containers[key], others)
-            links.append((container, key, where))
-        links += [(thing, "", where) for where, things in inside.items() for thing in things]
-        return _things(packed(links))
+            links.append(Link(container, key, where))
+        links += [Link(thing, "", where) for where, things in inside.items() for thing in things]
+        return stowed(links, self.rules)
 
     def unlike_armour(self, name: str) -> str:
         """Among equipment, only a suit's full name means the suit: a splint is not splint mail."""

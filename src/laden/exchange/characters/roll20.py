@@ -17,7 +17,7 @@ from laden.exchange.characters.fields import (
     records,
     title,
 )
-from laden.exchange.characters.gear import body, coins
+from laden.exchange.characters.gear import body, coins, with_modifiers
 from laden.exchange.sheets import Format, Sheet, against_catalogue, of_sort
 from laden.model.amounts import Amount, ratio, shown
 from laden.model.errors import BadInput, listed, quoted
@@ -190,10 +190,10 @@ def _things(items: list[Json], names: Names, sheet: Sheet, doubts: Doubts) -> It
             for each in _effects(item)
             if re.match(r"(?i)speed|carry|strength(?! save)", each) and not _STRENGTH.fullmatch(each)
         )
-        own = tuple(each for each in _strength_changes(item) if each not in facts.modifiers)
+        own = list(_strength_changes(item))
         # All that a character owns starts equipped, so the game's slots decide what of it is worn.
         worn = 0 if not _equipped(item) else 1 if own or facts.modifiers else None
-        yield against_catalogue(rules, replace(thing, modifiers=thing.modifiers + own, worn=worn))
+        yield against_catalogue(rules, with_modifiers(rules, replace(thing, worn=worn), own))
     if unweighed:
         sheet.notes.append(f"The file gives no weight to {listed(unweighed)}, though the book does.")
 

@@ -46,9 +46,9 @@ def merge_down(grid: Grid, row: int, column: int, height: int) -> None:
             below[column : column + 1] = [above[column]]
 
 
-def check_span(rows: int, columns: int) -> None:
+def check_size(rows: int, cells: int) -> None:
     """Raises BadInput for a table of so many cells that it would fill the memory."""
-    if rows * columns > MOST_CELLS or rows > 2 * maxima.ENTRIES:
+    if cells > MOST_CELLS or rows > 2 * maxima.ENTRIES:
         most = f"{2 * maxima.ENTRIES:,} rows and {MOST_CELLS:,} cells"
         raise BadInput(f"A table may span at most {most}. Is there a stray one far away?")
 
@@ -72,8 +72,7 @@ def csv_grid(text: str, headings: Callable[[Cells], int]) -> Grid | None:
         rows = csv.reader(io.StringIO(lines, newline=""), delimiter=separator, skipinitialspace=True)
         return list(rows)  # type: ignore[arg-type]
 
-    if max(map(text.count, "\r\n")) > 2 * maxima.ENTRIES or sum(map(text.count, ",;\t|")) > MOST_CELLS:
-        raise BadInput(f"This is too long: a party may have at most {maxima.ENTRIES:,} entries.")
+    check_size(max(map(text.count, "\r\n")), sum(map(text.count, ",;\t|")))
     try:
         starts = {each: split(text[:20_000], each)[:HEADER_ROWS] for each in ",;\t|"}
         scores = {each: max(map(headings, rows), default=0) for each, rows in starts.items()}

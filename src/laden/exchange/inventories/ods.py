@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from laden.exchange.inventories.grids import Cell, Grid, Odd, Struck, check_span, merge_down
+from laden.exchange.inventories.grids import Cell, Grid, Odd, Struck, check_size, merge_down
 
 _WORD = re.compile(r"[^\W\d]{2,}")
 _STYLE = "table:style-name"
@@ -60,7 +60,7 @@ def _filled(grid: Grid, table: Element, struck: set[str], worded: set[str]) -> G
             of_column = "".join(each.get(_DEFAULT_STYLE, "") for at, each in columns if across.start in at)
             style = cell.get(_STYLE) or row.get(_DEFAULT_STYLE) or of_column
             if (value := _value(cell, style, struck, worded)) != "":
-                check_span(down.stop, width := max(width, across.stop))
+                check_size(down.stop, down.stop * (width := max(width, across.stop)))
                 cells += [""] * (across.start - len(cells)) + [value] * len(across)
                 merges.append((down.start, across.start, int(cell.get("table:number-rows-spanned", 1))))
         if cells:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from laden.exchange.inventories import cells
 from laden.exchange.inventories.columns import Columns
 from laden.exchange.inventories.containers import nested
-from laden.exchange.inventories.grids import Cell, Cells, Grid, Odd, Struck, cell_text, check_span, line_text
+from laden.exchange.inventories.grids import Cell, Cells, Grid, Odd, Struck, cell_text, check_size, line_text
 from laden.exchange.sheets import FORMULA_START, of_sort
 from laden.model.amounts import Amount, exact, shown
 from laden.model.errors import BadInput, listed, quoted
@@ -39,7 +39,7 @@ class Inventory:
 
     def __init__(self, grid: Grid, start: int, names: Names, usual: str = "") -> None:
         self.names, self.rules, self.usual, self.header = names, names.rules, usual, grid.rows[start]
-        check_span(len(grid.rows), width := len(self.header))
+        check_size(len(grid.rows), len(grid.rows) * (width := len(self.header)))
         lines = (line for line in grid.rows[start + 1 :] if any(map(cell_text, line)))
         self.lines = [line + [""] * (width - len(line)) for line in lines]
         self.columns = Columns(self.header, self.lines, self.rules)

@@ -9,7 +9,7 @@ from xml.parsers import expat
 from python_calamine import CalamineError
 
 from laden.exchange.inventories import ods, xlsx
-from laden.exchange.inventories.grids import Grid, check_span
+from laden.exchange.inventories.grids import Grid, check_size
 from laden.model import maxima
 from laden.model.capped import capped
 from laden.model.errors import BadInput
@@ -27,13 +27,13 @@ def workbook_grids(data: bytes) -> list[Grid]:
 def _grids(data: bytes) -> list[Grid]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(member.file_size for member in archive.infolist()) > maxima.IMPORT_BYTES:
-            raise BadInput(f"Unpacked, this is larger than the limit of {maxima.IMPORT_BYTES // 10**6} MB.")
+        unpacked = sum(member.file_size for member in archive.infolist())
+        maxima.check_bytes("Unpacked, this", unpacked, maxima.IMPORT_BYTES)
         grids, rows = list[Grid](), []
         for grid in ods.grids(archive) if "content.xml" in archive.namelist() else xlsx.grids(archive, data):
             grids.append(grid)
             rows += grid.rows
-            check_span(len(rows), max(map(len, rows), default=0))
+            check_size(len(rows), len(rows) * max(map(len, rows), default=0))
     except (*_BAD_ARCHIVE, *_BAD_CONTENT) as error:
         raise BadInput(f"This is not a readable XLSX or ODS file: {error}.") from None
     if sum(len(cell) for row in rows for cell in row if isinstance(cell, str)) > maxima.IMPORT_BYTES:

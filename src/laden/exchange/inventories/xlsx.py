@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook
 
-from laden.exchange.inventories.grids import Cell, Grid, Odd, Struck, cell_text, check_span, merge_down
+from laden.exchange.inventories.grids import Cell, Grid, Odd, Struck, cell_text, check_size, merge_down
 
 _CELL = re.compile(rb"<(?:\w+:)?c\s([^<>]{0,300})(?<!/)>(.{0,2000}?</)(?:\w+:)?c>", re.DOTALL)
 _PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br=["']([A-Z]{1,3})(\d{1,9})[^<>]{0,200}(?<!/)>""")
@@ -30,7 +30,8 @@ def grids(archive: ZipFile, data: bytes) -> Iterator[Grid]:
         xml = b"" if grid.is_hidden else archive.read(target[1:] if target[:1] == "/" else f"xl/{target}")
         # Calamine makes a cell for the whole rectangle up to the farthest one, so look before it does.
         if places := _PLACE.findall(xml):
-            check_span(max(int(row) for _, row in places), max(map(_column, {each for each, _ in places})))
+            height = max(int(row) for _, row in places)
+            check_size(height, height * max(map(_column, {each for each, _ in places})))
         if xml:
             sheet = book.get_sheet_by_name(grid.title, load_merged_cells=True)
             values = sheet.to_python(skip_empty_area=False)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import amount
-from laden.model.errors import BadInput
+from laden.model.decoder import within
 from laden.model.party import Record
 from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
@@ -29,10 +29,9 @@ class BaseQuestion(Record, frozen=True, tag_field="ask", tag=str.lower):
 
 def ceilings(report: Report, up_to: Tier, pace: Speed) -> dict[str, int]:
     """The highest rank that each carrier may end in."""
-    try:
-        return allowances.tops(report, up_to, None if pace is None else amount(pace))
-    except ValueError as error:
-        raise BadInput(f"pace: {error}") from None
+    with within("pace"):
+        speed = None if pace is None else amount(pace)
+    return allowances.tops(report, up_to, speed)
 
 
 def with_pace_note(plan: Plan, pace: Speed) -> Plan:

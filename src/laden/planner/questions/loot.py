@@ -11,7 +11,7 @@ from laden.edits.edit import Edit, Which
 from laden.edits.picks import pick
 from laden.edits.reclaim import Reclaim
 from laden.engine import allowances
-from laden.engine.report import MOVEMENT, Report
+from laden.engine.report import Report
 from laden.model.amounts import Amount, amount
 from laden.model.errors import BadInput, Refused
 from laden.model.party import GROUND, Path, walk
@@ -33,7 +33,6 @@ from laden.planner.replay import plan_from
 from laden.planner.search import searched
 from laden.rules import owners
 from laden.rules.schema import SUPPLY
-from laden.views.wording import effect_text
 
 
 class Loot(BaseQuestion, frozen=True):
@@ -76,11 +75,11 @@ class Loot(BaseQuestion, frozen=True):
             told=self._told(report, source),
             excused=frozenset() if repacks else everyone(report),
         )
-        limit = tier if self.pace is None else effect_text(report.rules, MOVEMENT, amount(self.pace))
-        title = f"Loot, up to {limit}" if self.pace is None else f"Loot, at {limit}"
-        plan = plan_from(searched(terms, budget), title, before, first)
-        plan = replace(plan, notes=(*said, *plan.notes)) if plan.edits else plan
-        return replace(with_pace_note(plan, self.pace), tier=tier, limit=limit)
+        plan = plan_from(searched(terms, budget), "", before, first)
+        plan = replace(plan, tier=tier, pace=None if self.pace is None else amount(self.pace))
+        title = f"Loot, {'up to' if self.pace is None else 'at'} {plan.limit}"
+        notes = (*said, *plan.notes) if plan.edits else plan.notes
+        return with_pace_note(replace(plan, title=title, notes=notes), self.pace)
 
     def answer(self, report: Report, budget: Budget) -> Plan | Options:
         if self.up_to is not None or self.pace is not None:
@@ -134,7 +133,7 @@ class Loot(BaseQuestion, frozen=True):
 
 def _reclaimed(report: Report) -> tuple[tuple[Edit, ...], Report, list[str]]:
     """The edit by which everyone first takes back what they set aside, the party after it, and its words."""
-    if any(owners.set_aside_by(entry, each) for each in report.party.here for _, entry in walk(each.gear)):
+    if owners.setters_aside(report.party):
         change = apply(report, report.rules, Reclaim())
         if change.party != report.party:
             said = [f"First, {each}" for each in change.said if " takes back " in each]
