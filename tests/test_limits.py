@@ -65,5 +65,4 @@ def test_an_import_past_the_limit(folder):
     with zipfile.ZipFile(folder / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("xl/worksheets/sheet1.xml", " " * 60_000_000)
     assert ["50 MB" in refusal("import", name) for name in ("big.txt", "packed.xlsx")] == [True, True]
-    assert "100,000 things" in refusal("import", "long.txt")
-    assert "200,000 rows" in refusal("import", "long.csv")
+    assert ["200,000 rows" in refusal("import", name) for name in ("long.txt", "long.csv")] == [True, True]

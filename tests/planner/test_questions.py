@@ -49,7 +49,7 @@ def test_six_coppers_among_five_leaves_one_and_gives_the_mule_none():
     table.add("ground", "6 cp")
     plan = table.plan(Split())
     assert moves(plan) == [("cp", 1, "ground", name) for name in "ABCDE"]
-    assert plan.notes[-1] == "1 cp does not divide, and is still the party's."
+    assert plan.notes[-1] == "1 cp does not divide, and is still the party's, on the ground."
 
 
 def test_a_share_that_cannot_be_carried_stays_and_is_named(dnd):

@@ -90,5 +90,5 @@ def log(most: int, number: int | None, money: str) -> None:
             by = f" ({version.who})" if version.who else ""
             state = f"[{version.state}] " if version.state else ""
             gain = f"{gain_text(table.rules, version.money)}  " if version.money else ""
-            line = f"{version.id}  {when}  {gain}{state}{version.what}{by}"
+            line = f"{version.id}  {when}  {state}{gain}{version.what}{by}"
             say(*wrapped(line, 0, len(str(version.id)) + 16, dim=version.undone))

@@ -19,12 +19,12 @@ _Heap = tuple[str, bool]
 
 
 def deal(
-    draft: Draft, coins: list[Stack], dues: Mapping[str, Amount], floor: Stack
+    draft: Draft, coins: list[Stack], dues: Mapping[str, Amount], floor: Stack, caps: Caps
 ) -> dict[str, list[Stack]]:
     """Each holder's share, which is now theirs.
 
     Each heap goes round, so that the weight is fair, and so is what may be left lying. The coins that do not
-    go round are changed for smaller ones, which lie on the `floor`.
+    go round are changed for smaller ones, which lie on the `floor`. What is left over stays where it was.
     """
     coinage, parts = draft.rules.coinage, total(dues.values())
     remainder, shares = purses.worth_of(draft, coins) - parts, dict[str, list[Stack]]()
@@ -43,10 +43,12 @@ def deal(
                 heaps.pop(part, None)
         for stack in shares[name]:
             stack.pass_to(owners.usual_owner(draft.rules, draft.party.holder(name)))
+    spot = next((stack.parent for stack in heaps if stack.parent), floor)
     for stack in heaps:
         stack.take(stack.qty)
     for stack in purses.minted(PARTY, coinage.counted_out(remainder)[0]):
         floor.put(stack)
+        take_up(draft, stack, [spot], caps)
     return shares
 
 

@@ -109,7 +109,7 @@ class Exchange(Edit, frozen=True):
                 )
                 draft.said.append(f"{owners.called(owner, True)} changes {given.total():,} coins for {new}.")
         if len(draft.said) == told:
-            draft.said.append("No coins can be changed for fewer.")
+            draft.said.append("No purse can be changed for fewer coins. Each carrier's is changed by itself.")
 
 
 def _purses(draft: Draft, owner: str, holders: list[Holder]) -> list[list[Stack]]:

@@ -191,5 +191,8 @@ class Wear(Edit, frozen=True):
                 if slots.get(slot)
                 else f"no {slot}"
             )
-            draft.objections.append(f"{carrier.name} can have {most} in use at a time.")
+            others = (each for each in root.gear() if each.worn and each.item != stack.entry.item)
+            in_use = listed((each.item for each in others if rules.facts(each).slot == slot), "or", most=5)
+            advice = f" Put away the {in_use} first." if in_use else ""
+            draft.objections.append(f"{carrier.name} can have {most} in use at a time.{advice}")
         return qty

@@ -41,10 +41,8 @@ class Divide(Edit, frozen=True):
 
         count, caps = sum(each.qty for each in coins), self._caps(draft)
         floor = draft.open(sources[0] if isinstance(sources[0], Place) else draft.party.ground)
-        left = collect(
-            draft, deal(draft, coins, {name: due for name, due in dues.items() if due}, floor), caps
-        )
-
+        dealt = deal(draft, coins, {name: due for name, due in dues.items() if due}, floor, caps)
+        left = collect(draft, dealt, caps)
         draft.said += [_told(draft, name, due, left.get(name, [])) for name, due in dues.items()]
         if any(left.values()) and 2 * sum(rules.coinage.fewest(whole).values()) < count:
             draft.said.append(
@@ -53,7 +51,9 @@ class Divide(Edit, frozen=True):
         if passed_over := [name for name in draft.people_here if name not in shares]:
             draft.said.append(f"No share for {listed(passed_over, 'or', most=8)}.")
         if rest := whole - total(dues.values()):
-            draft.said.append(f"{rules.value_text(rest)} does not divide, and is still the party's.")
+            odd = (each for each in purses.coins_of(draft, PARTY, sources) if not each.is_pinned)
+            where = listed(here.by_place(draft, odd))
+            draft.said.append(f"{rules.value_text(rest)} does not divide, and is still the party's, {where}.")
         held = (stack for each in sources for stack in draft.open(each).within() if stack.owner == PARTY)
         if things := [each for each in held if _is_worth_selling(draft, each)]:
             draft.said.append(f"Left to sell or hand out: {draft.labels(things, with_contents=False)}.")
@@ -117,8 +117,6 @@ def _told(draft: Draft, name: str, due: Amount, left: list[Stack]) -> str:
     text = draft.rules.value_text
     if isinstance(draft.party.holder(name), Place):
         return f"The party's fund at {name} gets {text(due)}."
-    sums = (
-        f"{text(purses.worth_of(draft, each))} is {where}"
-        for where, each in here.by_place(draft, left).items()
-    )
-    return f"{name} gets {text(due)}{f', of which {listed(sums)}' if left else ''}."
+    worths = {where: purses.worth_of(draft, each) for where, each in here.by_place(draft, left).items()}
+    sums = listed(f"{'all' if worth == due else text(worth)} is {where}" for where, worth in worths.items())
+    return f"{name} gets {text(due)}{f', of which {sums}' if left else ''}."

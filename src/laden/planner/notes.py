@@ -61,12 +61,22 @@ def on_plan(problem: Problem, loads: Loads) -> Iterator[str]:
         yield from _sharing(problem, pile)
     for pile in [each for each in lying if each.value is None][:_MOST]:
         yield from _cost_of_bringing(problem, loads, pile)
+    if any(pile.value for pile in lying) and (brought := dict.fromkeys(_light_and_unpriced(loads))):
+        yield f"With no price to go by, and light, these come before any coins: {listed(brought, most=8)}."
     if dropped := [pile.entry.item for pile in left if pile.held and pile.value is None]:
         yield f"With no value to go by, the plan drops {listed(dict.fromkeys(dropped), most=8)}."
     if supplies := [pile.entry.item for pile in left if pile.held and SUPPLY in pile.item.tags]:
         yield f"This drops supplies: {listed(dict.fromkeys(supplies), most=8)}."
     if pinned := [pile.entry.item for pile in left if pile.entry.pinned]:
         yield f"Pinned, and so staying: {listed(dict.fromkeys(pinned), most=8)}."
+
+
+def _light_and_unpriced(loads: Loads) -> Iterator[str]:
+    """What is picked up whatever it may cost in other loot."""
+    for pile, at in zip(loads.piles, loads.at, strict=True):
+        is_picked_up = pile.optional and not pile.held and at.keys() - {LEFT}
+        if is_picked_up and pile.value is None and pile.is_light and pile.heft:
+            yield pile.entry.item
 
 
 def _sharing(problem: Problem, pile: Pile) -> Iterator[str]:

@@ -42,7 +42,7 @@ def told(report: Report, steps: Iterable[Step], lifts: dict[str, str]) -> dict[s
         who = next((each for each in (step.source, step.target) if each in carriers), "Someone")
         phrases[who][_phrase(step, carriers, shared)][step.item, step.contents] += step.qty
     lines = {}
-    for who in (*carriers, "Someone"):
+    for who in ("Someone", *carriers):
         words = [
             f"{verb} {_listed(report.rules, things)}{end}" for (verb, end), things in phrases[who].items()
         ]

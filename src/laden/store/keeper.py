@@ -29,7 +29,7 @@ from laden.store.manner import Manner
 from laden.store.public import PublicLog, told
 from laden.store.snapshot import Snapshot, read
 from laden.store.summaries import summary
-from laden.store.toml_patch import patched
+from laden.store.toml_patch import Patcher
 from laden.views.differences import differences
 
 _T = TypeVar("_T")
@@ -45,6 +45,7 @@ class Keeper(ABC):
         self._queue = RLock()  # threads queue here, in place of polling the file's lock
         self._last: Snapshot | None = None
         self._known: tuple[Report, Report] | None = None
+        self._patcher = Patcher()
         self._ages: list[object] = []
         self._notices: list[str] = []
 
@@ -260,7 +261,7 @@ class Keeper(ABC):
 
     def _text(self, old: Snapshot, after: Report) -> bytes:
         with suppress(tomlrt.TOMLError, BadInput):
-            data = patched(old.data, old.report.party, after.party, after.rules)
+            data = self._patcher.patched(old.data, old.report.party, after.party, after.rules)
             if len(data) > maxima.FILE_BYTES:
                 raise StorageError(
                     f"That would take {self.path} past the limit of 10 MB. Nothing has changed."

@@ -22,17 +22,25 @@ from laden.store.toml_comments import Comments
 _LONG_LINE = 100
 
 
-def patched(data: bytes, old: Party, new: Party, rules: Rules) -> bytes:
-    """`data` says `old`. What the two parties have in common keeps its bytes and its comments."""
-    text = data.decode("utf-8-sig")
-    document = tomlrt.loads(text if text.endswith("\n") else text + ("\r\n" if "\r\n" in text else "\n"))
-    patch = _Patch(rules)
-    patch.fields(document, *({"unit": party.unit} if party.unit else {} for party in (old, new)))
-    patch.holders(document, "carriers", old.carriers, new.carriers)
-    patch.holders(document, "places", old.places, new.places)
-    patch.shared(document, old.shared, new.shared)
-    patch.comments.follow()
-    return (BOM_UTF8 if data.startswith(BOM_UTF8) else b"") + tomlrt.dumps(document).encode()
+class Patcher:
+    """Keeps the document that it last wrote, since parsing one takes longer than all the rest of an edit."""
+
+    def __init__(self) -> None:
+        self._last: dict[bytes, tomlrt.Document] = {}
+
+    def patched(self, data: bytes, old: Party, new: Party, rules: Rules) -> bytes:
+        """`data` says `old`. What the two parties have in common keeps its bytes and its comments."""
+        text = data.decode("utf-8-sig")
+        text += "" if text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
+        document, patch = self._last.pop(data, None) or tomlrt.loads(text), _Patch(rules)
+        patch.fields(document, *({"unit": party.unit} if party.unit else {} for party in (old, new)))
+        patch.holders(document, "carriers", old.carriers, new.carriers)
+        patch.holders(document, "places", old.places, new.places)
+        patch.shared(document, old.shared, new.shared)
+        patch.comments.follow()
+        data = (BOM_UTF8 if data.startswith(BOM_UTF8) else b"") + tomlrt.dumps(document).encode()
+        self._last = {data: document}
+        return data
 
 
 def _plain(value: object) -> Any:

@@ -50,7 +50,7 @@ def check_size(rows: int, cells: int) -> None:
     """Raises BadInput for a table of so many cells that it would fill the memory."""
     if cells > MOST_CELLS or rows > 2 * maxima.ENTRIES:
         most = f"{2 * maxima.ENTRIES:,} rows and {MOST_CELLS:,} cells"
-        raise BadInput(f"A table may span at most {most}. Is there a stray one far away?")
+        raise BadInput(f"An inventory may span at most {most}. Is there a stray one far away?")
 
 
 def cell_text(cell: Cell) -> str:
