@@ -3,11 +3,13 @@
 import shutil
 from fractions import Fraction
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from parties import held
 
 from laden import Refused, Table
+from laden.rules.names import blurred
 
 
 def test_a_party_its_rule_file_and_its_history_of_format_1_open(folder, laden):
@@ -88,3 +90,13 @@ def test_what_an_earlier_release_wrote_opens_with_every_line_of_its_history(fold
     for _ in range(lines - 2):
         table.redo()
     assert table.party == stored
+
+
+def test_a_name_that_the_catalogue_no_longer_lists_still_opens(folder):
+    name, listed = "Odo's salve", "healing salve"
+    digest = crc32(blurred(name).encode())
+    (folder / "house.toml").write_text(
+        f'extends = "dnd5e"\nitems."{listed}" = {{ weight = 2, formerly = [{digest}] }}'
+    )
+    (folder / "party.toml").write_text(f'rules = "house.toml"\n[places.ground]\ngear = ["2 {name.lower()}s"]')
+    assert held(Table.open(), "ground") == {listed: 2}

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from parties import held, owned
 
-from laden import BadInput, Refused, Source, Split, Table, TooMuch, Unclear
+from laden import BadInput, Refused, Source, Split, Table, Thing, TooMuch, Unclear, shipped_games
 
 
 def coins(table):
@@ -106,12 +106,6 @@ def test_with_no_rate_the_price_is_asked():
         table.sell("Ann", "swords")
     table.sell("Ann", "swords", answers={"price.sword": "4 gp"})
     assert held(table, "Ann") == {"gp": 8}
-
-
-def test_old_school_treasure_sells_for_its_value():
-    table = Table.new("ose-detailed")
-    table.add("ground", "gem (100 gp)")
-    assert table.sell("party", "gem").said == ("The party sells gem for 100 gp.",)
 
 
 @pytest.fixture
@@ -508,3 +502,25 @@ def test_an_imported_characters_gear_is_treasure_only_if_the_file_says_so(dnd):
     actor = {"name": "Cy", "type": "character", "system": system, "items": items}
     dnd.import_files(Source("cy.json", json.dumps(actor).encode()))
     assert dnd.worth()[2].treasures == {"Tiara": 1}
+
+
+def test_what_does_not_divide_stays_with_whoever_carried_it(dnd):
+    dnd.add("Ann", "201 cp", owner="party")
+    assert "1 cp does not divide, and is still the party's, with Ann." in dnd.split().said
+    assert (held(dnd, "Ann"), held(dnd, "Bo"), held(dnd, "ground")) == ({"cp": 101}, {"cp": 100}, {})
+
+
+@pytest.mark.parametrize("game", [each for each in shipped_games() if each != "gurps"])
+def test_treasure_sells_for_its_value_in_every_game(game):
+    table = Table.new(game)
+    table.add("ground", Thing("jade statue", weight=1, value=200))
+    table.sell("party", "treasure")
+    assert table.worth()[-1].coins == 200
+
+
+def test_a_game_without_coins_sells_nothing_whatever_its_rate(folder):
+    (folder / "house.toml").write_text('extends = "gurps"\nresale = "1"')
+    table = Table.new("house.toml")
+    table.add("ground", Thing("jade statue", weight=1, value=200))
+    with pytest.raises(BadInput, match="has no coins"):
+        table.sell("party", "treasure")

@@ -254,3 +254,9 @@ def test_an_export_keeps_a_retainers_share(dnd):
     dnd.set("Bo", share=0.5)
     copy = Table.new("dnd5e")
     assert copy.import_files(Source("party.csv", dnd.export().encode())).party == dnd.party
+
+
+def test_a_holder_is_the_same_in_any_letter_case_and_a_count_with_a_point_is_whole(dnd):
+    dnd.import_files(Source("sheet.csv", b"item,qty,who,container\nchest,1,BO,\nbell,2.0,Bo,chest"))
+    (chest,) = dnd.party.carrier("Bo").gear
+    assert [(each.item, each.qty) for each in chest.holds] == [("bell", 2)]

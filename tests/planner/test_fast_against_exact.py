@@ -27,7 +27,7 @@ def disagreements(game):
     for table in parties(game):
         fast = [outcome(table.plan(question, 60)) for question in QUESTIONS]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("laden.planner.search.Search._start", lambda _: None)
+            patch.setattr("laden.planner.fast.attempts.first_plan", lambda *_: None)
             patch.setattr(Relaxation, "bound", (0, 0, 0))
             patch.setattr(Relaxation, "is_possible", True)
             exact = [outcome(table.plan(question, 60)) for question in QUESTIONS]

@@ -207,3 +207,10 @@ def test_no_plan_slows_a_slow_walker_to_nothing_and_one_says_if_a_pace_cannot_be
     table.add("ground", "30000 gp")
     assert (table.plan(Loot()).speed, table.plan(Loot()).value_carried) == (10, 5000)
     assert "cannot be kept" in table.plan(Loot(pace=60)).notes[0]
+
+
+def test_a_plan_says_what_it_takes_before_coins_for_want_of_a_price():
+    table = Table.new("mazes-and-minotaurs")
+    table.join("Ione", might=10)
+    table.add("ground", "2000 sp", Thing("jar", weight=2))
+    assert any("before any coins: jar" in note for note in table.plan(Loot("unencumbered")).notes)

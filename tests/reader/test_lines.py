@@ -317,3 +317,15 @@ def test_an_animal_is_not_bought_in_a_thing_or_with_one(dnd, line):
     dnd.add("Ann", "100 gp")
     with pytest.raises(LadenError, match="kind"):
         dnd.buy("Ann", line)
+
+
+@pytest.mark.parametrize("line", ["an opal (50)", "one opal (50)", "a dagger (3)", "1 dagger x3"])
+def test_one_thing_has_no_second_count(line):
+    with pytest.raises(NotAList, match="second count"):
+        added(line)
+
+
+def test_one_lot_of_many_has_a_count_and_one_rated_thing_a_weight():
+    assert typed("1 Arrows (20)") == "20 arrow"
+    (idol,) = added("an idol (12)", "nephilim").party.ground.gear
+    assert (idol.qty, idol.weight) == (1, 12)

@@ -106,7 +106,9 @@ def test_an_edit_lands_while_a_plan_is_being_worked_out(table, monkeypatch):
     from laden.web.links import Tokens
 
     thinking, edited, tokens = threading.Event(), threading.Event(), Tokens()
-    monkeypatch.setattr("laden.planner.search.Search._start", lambda _: thinking.set() or edited.wait(60))
+    monkeypatch.setattr(
+        "laden.planner.fast.attempts.first_plan", lambda *_: thinking.set() or (edited.wait(60) and None)
+    )
     headers = {"authorization": f"Bearer {tokens.master}"}
     with (
         TestClient(create_app(table, tokens), "http://127.0.0.1", headers=headers) as client,

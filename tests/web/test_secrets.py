@@ -141,3 +141,11 @@ def test_an_edit_to_a_hidden_place_sends_players_no_event_and_counts_in_no_sum(t
         assert table.worth() == worth
         master.post("/do/reveal", data={"who": "crypt"}).raise_for_status()
         assert next(events).split()[1] in player.get("/").text
+
+
+def test_a_new_secret_hides_no_line_that_only_has_its_letters(dnd):
+    dnd.add("Ann", "ball of string (weight 0)")
+    dnd.add("Bo", "ring (weight 0)")
+    dnd.mark("Bo", "ring", seen_as="band")
+    lines = " ".join(each.what for each in dnd.acting(player=True).log())
+    assert ("string" in lines, " ring" in lines) == (True, False)

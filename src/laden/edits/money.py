@@ -23,8 +23,7 @@ Sum = str | int | float
 
 def typed_sum(draft: Draft, typed: Sum) -> Amount:
     """In the standard coin. Raises BadInput if it is no sum of this game's money."""
-    if not draft.rules.coins:
-        raise BadInput(f"{draft.rules.file.name} has no coins.")
+    draft.rules.need_coins()
     try:
         return draft.rules.value(typed)
     except BadInput:

@@ -30,6 +30,7 @@ class Sell(Edit, frozen=True):
     source: str | None = None
 
     def make(self, draft: Draft) -> None:
+        draft.rules.need_coins()
         sold = {stack: holder for which in self.things for holder, stack in self._taken(draft, which)}
         if not sold:
             raise BadInput("There is nothing there to sell.")

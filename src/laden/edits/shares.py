@@ -61,8 +61,7 @@ class Divide(Edit, frozen=True):
     def _shares(self, draft: Draft) -> dict[str, Amount]:
         """By the holder's name, in the party's order. None of them is 0."""
         rules, party = draft.rules, draft.party
-        if not rules.coins:
-            raise BadInput(f"{rules.file.name} has no coins to split.")
+        rules.need_coins()
         named = {party.holder(name).name: part for name, part in self.shares.items()}
         others = [name for name in draft.people_here if name not in named]
         if others and _are_exceptions(named, others):

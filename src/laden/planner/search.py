@@ -4,8 +4,6 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from laden.model.errors import Refused
 from laden.planner import disturbance
 from laden.planner.budget import Budget
@@ -13,7 +11,7 @@ from laden.planner.fast import attempts
 from laden.planner.fast.relaxation import Relaxation
 from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER, Terms
 from laden.planner.loads import Loads, Score
-from laden.planner.piles import LEFT, Closeness
+from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
 
 if TYPE_CHECKING:
@@ -26,10 +24,6 @@ _TIDYING_NODES = 50  # a count and not a time, so that the same question gets th
 
 def searched(terms: Terms, budget: Budget) -> "Search":
     """A finished search, which has left some of the time for replaying its plan."""
-    if terms.reach == Closeness.VITAL:  # that is the last to go, and it is quicker to look without it
-        search = searched(replace(terms, reach=Closeness.SPARE_KIT), budget.part(0.7))
-        if search.best:
-            return search
     if not terms.report.carriers:
         raise Refused("Nobody is in the party yet.")
     before, problem = budget.left, Problem(terms)
@@ -51,7 +45,7 @@ class Search:
         """Settles the goals in order. It ends within the budget, but for one simple packing."""
         if self.is_impossible:
             return self
-        self._start()
+        self._offer(attempts.first_plan(self.relaxation, self.budget))
         packed = self.best
         for number in range(len(self.goals)):
             self._settle(number)
@@ -76,9 +70,6 @@ class Search:
             model = Model(self.problem, soft=True)
             bound = model.program.minimise(model.excess, [], self.budget).bound
         return int(bound) if 0 < bound < math.inf else max(1, (-relaxation.room - 1) * relaxation.unit + 1)
-
-    def _start(self) -> None:
-        self._offer(attempts.first_plan(self.relaxation, self.budget))
 
     def _offer(self, loads: Loads | None) -> None:
         if loads and not loads.faults and (not self.best or loads.score < self.best.score):

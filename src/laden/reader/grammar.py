@@ -23,6 +23,7 @@ from laden.reader.lexicon import ARTICLE, HOLDING, PREPOSITIONS, SMALL_WORDS, pa
 from laden.reader.likeness import Names
 from laden.reader.numerals import IN_DIGITS, IN_WORDS, ORDINAL, number
 from laden.reader.rows import NotAList, Row
+from laden.rules.names import is_plural
 
 KEYS = (
     "like",
@@ -131,6 +132,8 @@ class _Parser:
 
     def __init__(self, text: str, names: Names) -> None:
         self.text, self.at, self.names, self.lexicon = text, 0, names, names.lexicon
+        self.single: Row | None = None
+        """The last thing that was said to be one."""
 
     def sees(self, piece: re.Pattern[str], at: int | None = None) -> re.Match[str] | None:
         return piece.match(self.text, self.at if at is None else at)
@@ -205,6 +208,7 @@ class _Parser:
         elif counted:
             self.at, row.count = counted.end(), in_digits(counted["count"] or "")
             row.price_for = row.weight_for = "each" if counted["times"] else ""
+            self.single = row if row.count == "1" or counted[0].strip().casefold() in ("a", "an") else None
             if (unit := self.sees(self.lexicon.measure_of)) and not self.listed_name(unit.start("unit")):
                 row.count, self.at = f"{row.count or 1} {unit['unit']} of", unit.end()
         if price := self.take(self.lexicon.price_first):
@@ -328,14 +332,18 @@ class _Parser:
     def number(self, row: Row, text: str) -> None:
         """In a game whose weights are bare numbers, it is left open which this is."""
         if self.names.has_bare_weights and not self.names.coin(row.name) and "number" not in row.facts:
-            row.facts["number"] = text
+            row.facts["number"], row.count = text, "1" if self.is_single(row) else row.count
         else:
             self.counted(row, text)
 
     def counted(self, row: Row, text: str) -> None:
-        if row.count not in ("", "1"):
-            raise NotAList(text, f"is a second count for {row.name}.")
+        if row.count not in ("", "1") or (self.is_single(row) and text != "1"):
+            raise NotAList(text, f"is a second count for {row.name}. Give a price or a weight its unit.")
         row.count = in_digits(text)
+
+    def is_single(self, row: Row) -> bool:
+        """`an opal` is; `1 arrows` is one lot of them."""
+        return row is self.single and not is_plural(row.name)
 
     def note(self, row: Row, text: str) -> None:
         row.facts["note"] = f"{row.facts['note']}, {text}" if "note" in row.facts else text

@@ -172,8 +172,7 @@ class Maker:
 
     def _coins(self, row: Row, count: Amount) -> list[Thing]:
         rules, about = self.rules, f"{row.count} {row.name}"
-        if not rules.coins:
-            raise BadInput(f"{rules.file.name} has no coins.")
+        rules.need_coins()
         coin = rules.find(row.name)
         if coin not in rules.coins:
             coin = self.doubts.choose(about, f"Which coins are {quoted(about)}?", *rules.coins)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 from laden.model import maxima
 from laden.model.errors import BadInput, hint, quoted
@@ -15,7 +16,7 @@ from laden.rules.search import nearness
 _FEW = 30
 """So many searches cost less than folding every name."""
 _POSSESSIVE = re.compile(r"[^\W\d]+(?:['’]s|s['’]) (.+)", re.I)
-NOT_INHERITED = ("value", "also", "opens", "holds")
+NOT_INHERITED = ("value", "also", "opens", "holds", "formerly")
 """What a thing does not take from the one that it is like."""
 
 
@@ -100,7 +101,16 @@ class Catalogue(Mapping[str, Item]):
             return found
         made = (match := _POSSESSIVE.fullmatch(name)) and self._spelt(match[1], nearly=False)
         # One word names a sort of thing, as `potion` does, and `X's potion` may be any of that sort.
-        return made if made and " " in made and MAGIC in self[made].tags else None
+        if made and " " in made and MAGIC in self[made].tags:
+            return made
+        return self._former.get(crc32(blurred(name).encode(errors="replace")))
+
+    @cached_property
+    def _former(self) -> dict[int, str]:
+        names = (
+            name for name, item in self._written.items() if isinstance(item, dict) and "formerly" in item
+        )
+        return {digest: name for name in names for digest in self[name].formerly}
 
     def _spelt(self, name: str, nearly: bool) -> str | None:
         # The likely spellings first, so that a plain party never pays for folding the whole catalogue.

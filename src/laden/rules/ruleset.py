@@ -147,6 +147,11 @@ class Rules:
         ]
         return any(name in ("worn_load", "packed_load") for each in formulas if each for name in each.names)
 
+    def need_coins(self) -> None:
+        """Raises BadInput in a game that has none."""
+        if not self.coins:
+            raise BadInput(f"{self.file.name} has no coins.")
+
     def find(self, name: str) -> str | None:
         """The catalogue's name for a thing, if it is listed."""
         return self.items.find(name)

@@ -130,6 +130,8 @@ class Item(Record, frozen=True):
     holds: tuple[str, ...] = ()
     uses: Annotated[int, Meta(ge=1, le=10**12)] = 1
     stays: bool = False
+    formerly: tuple[int, ...] = ()
+    """The CRC-32 of each `blurred` name that stored parties may use, but that we have no right to list."""
 
     @property
     def is_container(self) -> bool:

@@ -77,10 +77,6 @@ def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
     return [sheet]
 
 
-def _container(item: Json) -> str:
-    return dig(item, "system.container", str)
-
-
 def _sort(item: Json) -> str:
     """Its type, its subtype in old and new versions, and whether it is a spellcasting focus."""
     system = system_of(item)
@@ -97,7 +93,11 @@ class _Reader:
         """Their things, each with what it is `granted`; and then the coins, in containers and loose."""
         items = {index: item for index, item in enumerate(self.actor.items) if item.get("type") in PHYSICAL}
         for index, item in items.items():
-            yield Link(self.thing(item, granted.get(index, [])), dig(item, "_id", str), _container(item))
+            yield Link(
+                self.thing(item, granted.get(index, [])),
+                dig(item, "_id", str),
+                dig(item, "system.container", str),
+            )
         for holder in (*items.values(), self.actor.data):
             money = coins(dig(system_of(holder), "currency", dict), self.rules, self.sheet)
             yield from (Link(each, "", dig(holder, "_id", str)) for each in money)
@@ -114,8 +114,6 @@ class _Reader:
             return None
         # In Laden a thing's modifiers count only while it is worn, so whatever is at work is worn.
         worn = bool(granted or (item["type"] in _WORN and dig(system, "equipped", bool))) and in_use(item)
-        if worn and granted and _container(item):
-            self.sheet.notes.append(f"{name} is packed away, so it has no effect until it is worn.")
         thing = of_sort(self.rules, self.named(name, item), _sort(item))
         thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
         thing = unless_unreadable(thing, field(system, "weight.value") or system.get("weight"))

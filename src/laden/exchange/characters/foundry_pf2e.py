@@ -187,7 +187,7 @@ def _qualities(system: Json) -> str:
 class _Reader:
     def __init__(self, data: Json, names: Names, sheet: Sheet) -> None:
         self.data, self.names, self.rules, self.sheet = data, names, names.rules, sheet
-        self.speed_types: set[tuple[str, bool]] = set()
+        self.speeds: dict[tuple[str, bool], Amount] = {}
 
     def person(self) -> None:
         ancestry, traits = _part(self.data, "ancestry"), self.sheet.traits
@@ -244,11 +244,11 @@ class _Reader:
         if key == "BaseSpeed" and is_innate:
             traits["movement"] = max(value, traits["movement"] or 0)
         elif key == "FlatModifier" and any(each in _SPEEDS for each in selectors):
-            adds["movement"] += value
+            # Of bonuses of one type only the best counts, and of penalties the worst.
             kind = dig(rule, "type", str) or "untyped", value > 0
-            if kind[0] != "untyped" and kind in self.speed_types:
-                self.sheet.notes.append(f"{_name(item)}'s change to Speed was added, but may not stack.")
-            self.speed_types.add(kind)
+            so_far = 0 if kind[0] == "untyped" else self.speeds.get(kind, 0)
+            self.speeds[kind] = max(so_far, value, key=lambda each: max(each, -each))
+            adds["movement"] += self.speeds[kind] - so_far
         elif (limit := _LIMITS.get(dig(rule, "path", str))) and rule.get("mode") in ("add", "subtract"):
             adds[limit] += value if rule["mode"] == "add" else -value
         else:

@@ -31,13 +31,15 @@ class Link(NamedTuple):
 def stowed(links: Iterable[Link], rules: Rules) -> list[Thing]:
     """The outermost things, each holding those that name it. What was in one that is left out is loose.
 
-    So is one whose container is missing, or that is in a ring of containers.
+    So is one whose container is missing, one in a ring of containers, and one whose effects are in force,
+    since in a container it would have none.
     """
     unplaced = dict(enumerate(links))
     ids = {link.id for link in unplaced.values() if link.id}
     inside: dict[str | None, list[int]] = defaultdict(list)
     for index, link in unplaced.items():
-        inside[link.container if link.container in ids else None].append(index)
+        is_at_work = link.thing and link.thing.worn and rules.facts(link.thing).modifiers
+        inside[link.container if link.container in ids and not is_at_work else None].append(index)
 
     def things(indexes: list[int], depth: int) -> Iterator[Thing]:
         for thing, own, _ in (unplaced.pop(index) for index in indexes if index in unplaced):

@@ -49,14 +49,15 @@ class Inventory:
 
     def rows(self) -> list[Row]:
         """Each line gives things, or a comment. If none has trouble, the sheet is understood."""
-        rows, containers = list[Row](), list[str]()
+        rows, containers, spellings = list[Row](), list[str](), dict[str, str]()
         if strange := listed(map(quoted, self.columns.strange)):
             rows, containers = [Row(words=line_text(self.header), trouble=f"not read: {strange}")], [""]
         for line in self.lines:
             found = self.things(line) or [Row()]
             holder, container = self.whereabouts(line, found[0])
+            holder = spellings.setdefault((holder or self.usual).casefold(), holder or self.usual)
             for row in found:
-                row.holder, row.words = holder or self.usual, line_text(line)
+                row.holder, row.words = holder, line_text(line)
                 rows.append(row)
                 containers.append("" if row.depth or not row.name else container)
             if found[0].name and (odd := [cell for cell in line if isinstance(cell, Odd | Struck) and cell]):
@@ -110,7 +111,7 @@ class Inventory:
 
     def count(self, cell: Cell) -> str:
         """`3`, `x3`, or a measure such as `50 ft of`. Raises BadInput for anything else."""
-        text = cells.figure(cell, self.decimal, is_count=True)[0].strip("x× ")
+        text = re.sub(r"\.0+$", "", cells.figure(cell, self.decimal, is_count=True)[0].strip("x× "))
         if text.isdecimal() and len(text) < 13:
             return text
         with suppress(BadInput):

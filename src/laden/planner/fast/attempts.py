@@ -5,7 +5,6 @@ from itertools import islice
 
 from laden.planner import disturbance
 from laden.planner.budget import Budget
-from laden.planner.fast.knapsack import Knapsack
 from laden.planner.fast.packing import Packing
 from laden.planner.fast.relaxation import Haul, Relaxation
 from laden.planner.goals import TIER_SUM
@@ -18,24 +17,17 @@ _RESCUERS = 4
 def first_plan(relaxation: Relaxation, budget: Budget) -> Loads | None:
     """The best haul in the lowest tiers, or failing that the nearest to it that could be packed."""
     problem = relaxation.problem
-    for taken in _hauls(relaxation, budget):
-        haul, weight = relaxation.haul(taken)
-        for _, choice in islice(relaxation.choices(weight), 8 if budget.left else 2):
-            ranks = zip(relaxation.rooms, choice.options, strict=True)
-            aims = {n: problem.bearers[n].caps[option.rank] for n, option in ranks}
-            if loads := packed(problem, haul, aims, problem.rescuers, budget):
-                return loads
+    haul, weight = relaxation.haul(relaxation.knapsack.taken)
+    for _, choice in islice(relaxation.choices(weight), 8 if budget.left else 2):
+        aims = {
+            n: problem.bearers[n].caps[each.rank] for n, each in zip(relaxation.rooms, choice, strict=True)
+        }
+        if loads := packed(problem, haul, aims, problem.rescuers, budget):
+            return loads
     with_no_offers = relaxation.haul([0] * len(relaxation.offers))[0]
     only_musts = {n: problem.piles[n].qty for n in problem.movable if not problem.piles[n].optional}
     tries = (packed(problem, each, {}, problem.rescuers, budget) for each in (with_no_offers, only_musts))
     return next(filter(None, tries), None)
-
-
-def _hauls(relaxation: Relaxation, budget: Budget) -> Iterator[list[int]]:
-    yield relaxation.knapsack.taken
-    for less in filter(None, (relaxation.room >> shift for shift in (9, 6, 3))):
-        if relaxation.offers and budget.left:
-            yield Knapsack(relaxation.offers, relaxation.room - less).taken
 
 
 def packed(

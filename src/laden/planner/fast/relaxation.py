@@ -14,11 +14,11 @@ from laden.model.amounts import divided_up
 from laden.planner.bins import ENDLESS
 from laden.planner.fast import tiers
 from laden.planner.fast.knapsack import Knapsack, Offer
-from laden.planner.fast.subset_sum import FINEST, Units, heaviest, sums, weigh
-from laden.planner.fast.tiers import Choice, Option
+from laden.planner.fast.subset_sum import Units, weigh
+from laden.planner.fast.tiers import Option
 from laden.planner.goals import TIER_SUM
 from laden.planner.loads import Score
-from laden.planner.piles import LEFT, Closeness
+from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
 
 Haul = dict[int, int]
@@ -42,7 +42,6 @@ class Relaxation:
         self.sizes = {n: weight // self.unit for n, weight in least.items() if weight}
         self._measure_rooms()
         self._stock()
-        self._trim_rooms()
         self.extra = sum(self.savings)
         self.room = self.extra + sum(each[-1] for each in self.rooms.values()) - weigh(self.musts)
         self.knapsack = Knapsack(self.offers, max(0, self.room))
@@ -161,19 +160,6 @@ class Relaxation:
         counts[sack, worth, name] += filled > 0
         return certain
 
-    def _trim_rooms(self) -> None:
-        """A room is only as big as the heaviest load that the things can make in it."""
-        stock = self.musts.copy()
-        for n in self.sizes.keys() - self.given.keys():
-            stock[self.sizes[n]] += self.problem.piles[n].qty
-        for name, numbers in self.lots.items():
-            stock[self._sack(name)] += sum(self.problem.piles[n].qty for n in numbers)
-        most = max([0, *(each[-1] for each in self.rooms.values())])
-        if self.is_lumpy and most <= FINEST:
-            reach = sums(list(stock.items()), most)[-1]
-            for n, rooms in self.rooms.items():
-                self.rooms[n] = [room if room < 0 else heaviest(reach, room) for room in rooms]
-
     def _largest(self, worst: int, among: list[int] | None = None) -> int:
         """The largest thing that anyone could take with no grade above this one."""
         rooms = [
@@ -206,7 +192,7 @@ class Relaxation:
         weights = (offer.weight * count for offer, count in zip(self.offers, taken, strict=True))
         return haul, weigh(self.musts) + sum(weights)
 
-    def choices(self, weight: int) -> Iterator[tuple[int, Choice]]:
+    def choices(self, weight: int) -> Iterator[tuple[int, tuple[Option, ...]]]:
         """Each worst grade with room for a weight, and the choices of ranks under it: the best first."""
         for worst in range(max(self.bare.grades), self.worst + 1):
             options = [self._options(n, worst) for n in self.rooms]
@@ -217,24 +203,12 @@ class Relaxation:
                     yield worst, choice
 
     def _options(self, n: int, worst: int) -> list[Option]:
-        bearer, load, shed = self.problem.bearers[n], self.problem.start.load[n], self._sheddable[n]
-        options = []
-        for rank, room in enumerate(self.rooms[n]):
-            if room >= 0 and bearer.grades[rank] <= worst:
-                excess, upset = load - bearer.caps[rank], 0
-                for closeness in Closeness:
-                    if excess > 0:
-                        upset, excess = 100**closeness, excess - shed[closeness]
-                options.append(Option(rank, room, upset))
-        return options
-
-    @cached_property
-    def _sheddable(self) -> dict[int, Counter[Closeness]]:
-        found: dict[int, Counter[Closeness]] = defaultdict(Counter)
-        for n, size in self.sizes.items():
-            pile = self.problem.piles[n]
-            found[pile.home][pile.closeness] += size * self.unit * pile.qty
-        return found
+        grades = self.problem.bearers[n].grades
+        return [
+            Option(rank, room)
+            for rank, room in enumerate(self.rooms[n])
+            if room >= 0 and grades[rank] <= worst
+        ]
 
     @cached_property
     def bound(self) -> Score:
@@ -246,5 +220,5 @@ class Relaxation:
         if not first:
             return lost - (knapsack.most - knapsack.worth), *self.bare.score[1:]
         borne = sum(rank for n, rank in enumerate(self.bare.ranks) if n not in self.rooms)
-        ranks = borne + sum(option.rank for option in first[1].options)
+        ranks = borne + sum(option.rank for option in first[1])
         return lost, first[0], ranks if TIER_SUM in self.problem.terms.goals else 0

@@ -5,38 +5,20 @@ from typing import NamedTuple
 
 
 class Option(NamedTuple):
-    """One bearer at one tier: their room, and how much they would mind what they must shed."""
+    """One bearer at one tier, with their room in it."""
 
     rank: int
     room: int
-    upset: int = 0
 
 
-class Choice(NamedTuple):
-    """An option for each of some bearers, with their totals."""
-
-    upset: int = 0
-    room: int = 0
-    options: tuple[Option, ...] = ()
-
-
-def choices(options: Sequence[Sequence[Option]], weight: int) -> Iterator[Choice]:
-    """For each sum of tiers, lowest first: the gentlest choice and the roomiest, if they have the room."""
-    gentlest, roomiest = _best_by_sum(options, minding=1), _best_by_sum(options, minding=0)
-    for tier_sum in sorted(roomiest):
-        both = {each.options: each for each in (gentlest[tier_sum], roomiest[tier_sum])}
-        yield from (each for each in both.values() if each.room >= weight)
-
-
-def _best_by_sum(options: Sequence[Sequence[Option]], minding: int) -> dict[int, Choice]:
-    """For each sum of tiers, the roomiest choice; if `minding`, the roomiest of those that upset least."""
-    best = {0: Choice()}
+def choices(options: Sequence[Sequence[Option]], weight: int) -> Iterator[tuple[Option, ...]]:
+    """An option for each bearer: the roomiest for each sum of tiers, lowest first, if it has the room."""
+    best: dict[int, tuple[int, tuple[Option, ...]]] = {0: (0, ())}
     for own in options:
         earlier, best = best, {}
-        for tier_sum, so_far in earlier.items():
+        for tier_sum, (room, chosen) in earlier.items():
             for option in own:
-                upset, room = so_far.upset + minding * option.upset, so_far.room + option.room
                 rival = best.get(tier_sum + option.rank)
-                if not rival or (upset, -room) < (rival.upset, -rival.room):
-                    best[tier_sum + option.rank] = Choice(upset, room, (*so_far.options, option))
-    return best
+                if not rival or room + option.room > rival[0]:
+                    best[tier_sum + option.rank] = room + option.room, (*chosen, option)
+    return (chosen for _, (room, chosen) in sorted(best.items()) if room >= weight)

@@ -81,7 +81,7 @@ def _lightest(options: list[list[Option]], weight: int) -> Sequence[Option]:
     for worst in range(max(each[0].rank for each in options), max(each[-1].rank for each in options) + 1):
         allowed = [[option for option in each if option.rank <= worst] for each in options]
         if choice := next(tiers.choices(allowed, weight), None):
-            return choice.options
+            return choice
     return ()
 
 
