@@ -2,9 +2,10 @@
 
 from starlette.testclient import TestClient
 
-from laden.web.app import create_app
+from laden.web.app import app_of
 from laden.web.board import rows
 from laden.web.links import Tokens
+from laden.web.venues import Venues
 
 
 def client(table, addresses=()):
@@ -16,3 +17,7 @@ def client(table, addresses=()):
 def handle(table, who, item):
     holder = table.party.holder(who)
     return next(row.handle for row in rows(holder, table.show().line(holder)) if row.line.entry.item == item)
+
+
+def create_app(table, tokens, addresses=()):
+    return app_of(Venues((table, tokens), addresses))

@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 
     File = str | os.PathLike[str] | Source | Proposal
 
-Figure = Amount | float | str
+Number = Amount | float | str
 """A number, or text such as `"1/3"`, `"2 kg"` or `"5 sp"`. A float means the decimal that it prints as."""
 
 
@@ -112,9 +112,8 @@ class Table:
     ) -> Self:
         """The same table, with edits logged under a name, overruling limits, or only tried.
 
-        A `player` knows no secret, removes nobody and overloads nobody.
-        With `seen`, a `stamp`, edits are refused once the
-        party has moved on from it. Each of these adds to the manner that this table has already.
+        A `player` knows no secret, removes nobody and overloads nobody. With `seen`, a `stamp`, edits are
+        refused once the party has moved on from it. Each of these adds to what this table has already.
         """
         was = self._manner
         manner = Manner(
@@ -198,7 +197,7 @@ class Table:
             return replace(change, before=(seen := known(change.before)), after=known(change.after, seen))
         return change
 
-    def join(self, name: str, /, kind: str = "", **traits: Figure | bool) -> Change:
+    def join(self, name: str, /, kind: str = "", **traits: Number | bool) -> Change:
         """Add a person, or an animal or vehicle of some `kind`."""
         return self.apply(Join(name, traits, kind))
 
@@ -218,7 +217,7 @@ class Table:
         """The players identify these things; or with none, they find this place."""
         return self.apply(Reveal(who, things))
 
-    def set(self, name: str, /, **traits: Figure | bool | None) -> Change:
+    def set(self, name: str, /, **traits: Number | bool | None) -> Change:
         """Change traits, `down`, `dead`, `away` or `kind`. None sets a trait back to its default."""
         return self.apply(Set(name, traits))
 
@@ -277,7 +276,7 @@ class Table:
         hold: bool = False,
         own: bool = False,
     ) -> Change:
-        """A person then owns the giver's things and the party's gear; with `hold` nothing, with `own` all."""
+        """Move things. A person owns what was the giver's or is the party's gear; see `Give` for the rest."""
         return self.apply(Give(source, target, things, into, hold=hold, own=own))
 
     def drop(self, who: str, *things: Which, at: str = GROUND) -> Change:
@@ -312,7 +311,7 @@ class Table:
         """Change what is said of things: any of `Mark`'s keys, such as `weight`, `like` or `note`."""
         return self.apply([{"do": "mark", "who": who, "things": things, **facts}])
 
-    def carry(self, who: str, whom: str, *, body: Figure | None = None) -> Change:
+    def carry(self, who: str, whom: str, *, body: Number | None = None) -> Change:
         """Carry a friend or take a rider. `body` is their weight, in games that need it."""
         weigh = [] if body is None else [Set(whom, {"body": body})]
         return self.apply([*weigh, Carry(who, whom)])
@@ -321,7 +320,7 @@ class Table:
         """Put down a person, or a shared load."""
         return self.apply(PutDown(what))
 
-    def share(self, what: Which, shares: Mapping[str, Figure], *, source: str = GROUND) -> Change:
+    def share(self, what: Which, shares: Mapping[str, Number], *, source: str = GROUND) -> Change:
         """Lift a thing or a person together, in these proportions."""
         return self.apply([{"do": "share", "what": what, "shares": dict(shares), "source": source}])
 
@@ -344,7 +343,7 @@ class Table:
     # Money and meals. Too little money, or a purchase that overloads, is refused.
 
     def pay(
-        self, who: str, amount: Figure, *, to: str | None = None, source: str | None = None, reason: str = ""
+        self, who: str, amount: Number, *, to: str | None = None, source: str | None = None, reason: str = ""
     ) -> Change:
         """From their own coins that are here, or at `source`, with change. Either may be `party`."""
         return self.apply(Pay(who, str(amount), to, source, reason))
@@ -353,7 +352,7 @@ class Table:
         self,
         who: str,
         *things: str | Thing,
-        price: Figure | None = None,
+        price: Number | None = None,
         payer: str | None = None,
         source: str | None = None,
         into: Which | None = None,
@@ -367,7 +366,7 @@ class Table:
         self,
         who: str,
         *things: Which,
-        price: Figure | None = None,
+        price: Number | None = None,
         answers: Mapping[str, str] | None = None,
         source: str | None = None,
     ) -> Change:
@@ -380,7 +379,7 @@ class Table:
 
     def split(
         self,
-        shares: Mapping[str, Figure] | None = None,
+        shares: Mapping[str, Number] | None = None,
         *,
         source: str | None = None,
         up_to: str | int | None = None,
@@ -429,7 +428,7 @@ class Table:
     # Other tools' files
 
     def read(
-        self, text: str, *, answers: Mapping[str, str] | None = None, weight: Figure | None = None
+        self, text: str, *, answers: Mapping[str, str] | None = None, weight: Number | None = None
     ) -> Reading:
         """The things of a list, or of the proposal for any other text, and what must be asked.
 
@@ -469,7 +468,7 @@ class Table:
         self,
         *files: "File",
         to: str | None = None,
-        weight: Figure | None = None,
+        weight: Number | None = None,
         answers: Mapping[str, str] | None = None,
         replace: bool = False,
         accept: bool = False,
@@ -507,11 +506,11 @@ class Table:
         It is refused, naming the line in the way, if what this one brought is no longer there. A player can
         undo only their own lines.
         """
-        return self.keeper.turn(number, True, self._manner, self._check_turn)
+        return self.keeper.turn_over(number, True, self._manner, self._check_turn)
 
     def redo(self, number: int | None = None) -> str:
         """Make a line that was undone stand again, by default the latest; return what it was."""
-        return self.keeper.turn(number, False, self._manner, self._check_turn)
+        return self.keeper.turn_over(number, False, self._manner, self._check_turn)
 
     def _check_turn(self, change: Change, goal: Report) -> None:
         if self._manner.player:
@@ -546,7 +545,7 @@ def _sources(files: "Sequence[File]") -> "tuple[list[Source], list[Source | Prop
     return whole, [each for each in sources if each not in whole]
 
 
-def _text(figure: Figure | None) -> str | None:
+def _text(figure: Number | None) -> str | None:
     return None if figure is None else str(figure)
 
 

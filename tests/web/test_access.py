@@ -7,12 +7,13 @@ from types import SimpleNamespace
 
 import httpx2
 import pytest
+from forms import create_app
 from parties import held
 from serving import served
 
 from laden import NotAllowed, Table
 from laden.web import server
-from laden.web.app import BODY_BYTES, create_app
+from laden.web.app import BODY_BYTES
 from laden.web.links import Tokens
 
 TOO_MUCH = {"do": "add", "who": "Pyros", "things": ["20 spears"]}

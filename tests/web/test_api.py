@@ -100,9 +100,9 @@ def test_bad_input_is_a_400_in_words(table, master, path, body, words):
 
 
 def test_an_edit_lands_while_a_plan_is_being_worked_out(table, monkeypatch):
+    from forms import create_app
     from starlette.testclient import TestClient
 
-    from laden.web.app import create_app
     from laden.web.links import Tokens
 
     thinking, edited, tokens = threading.Event(), threading.Event(), Tokens()

@@ -5,12 +5,12 @@ from html import unescape
 from random import Random
 
 import pytest
+from forms import create_app
 from starlette.testclient import TestClient
 
 from laden import NotAllowed, Table, Thing
 from laden.edits import screen
 from laden.web import routes
-from laden.web.app import create_app
 from laden.web.links import Tokens
 
 TOKENS = Tokens()

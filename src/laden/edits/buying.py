@@ -10,7 +10,7 @@ from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import Add, bring, inside
 from laden.edits.members import Join
-from laden.edits.money import Sum, price_asked, settled_prices, typed_sum
+from laden.edits.money import Money, price_asked, settled_prices, typed_sum
 from laden.model import maxima
 from laden.model.amounts import Amount, divided_up, ratio, total
 from laden.model.errors import BadInput, Query, Unclear, quoted
@@ -30,7 +30,7 @@ class Buy(Edit, frozen=True):
 
     who: str
     things: tuple[str | Thing, ...]
-    price: Sum | None = None
+    price: Money | None = None
     payer: str | None = None
     into: Which | None = None
     answers: dict[str, str] = {}

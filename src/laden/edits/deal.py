@@ -55,7 +55,7 @@ def deal(
 def _part(
     draft: Draft, heaps: Mapping[Stack, _Heap], part: Fraction, due: Amount
 ) -> tuple[Counter[_Heap], Amount]:
-    """That part of each heap, the dearest first, as far as it is due; and what is still due then."""
+    """How many coins of each heap one sharer gets, the dearest first, and the sum that is still owed."""
     values, wanted = draft.rules.coins, Counter[_Heap]()
     for stack, heap in heaps.items():
         wanted[heap] += stack.qty

@@ -105,7 +105,7 @@ def inside(target: Stack) -> str:
 
 
 def _with_facts(draft: Draft, reading: Reading, facts: dict[str, Any]) -> Reading:
-    """A weight or a likeness is for whatever has the most need of one."""
+    """Figures go to the things with no weight; failing those, to the unlisted ones; failing those, to all."""
     weighs = "weight" in facts or "like" in facts
     unlisted = [each for each in reading.things if weighs and each.item not in draft.rules.items]
     unweighed = [each for each in unlisted if not each.like and each.weight in (None, facts.get("weight", 0))]

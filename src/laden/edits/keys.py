@@ -7,9 +7,19 @@ alone held. If neither still holds, the key names nothing.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 from laden.model.party import Entry, Path
+
+
+class _Part(NamedTuple):
+    """What an entry is and holds, its `place` among its twins, and whether it `alone` holds that."""
+
+    what: str = ""
+    holds: str = ""
+    place: str = ""
+    alone: str = ""
 
 
 def keys(gear: Sequence[Entry], inside: str = "") -> Iterator[str]:
@@ -25,13 +35,12 @@ def path_of(gear: Sequence[Entry], key: str) -> Path | None:
     path: Path = ()
     levels = key.split(".")
     for depth, level in enumerate(levels, 1):
-        wanted, found = level.split("-"), None
+        wanted, found = _Part(*level.split("-")[:4]), None
         for index, part in enumerate(_parts(gear)):
-            what, holds, others, alone = (
-                ours == theirs for ours, theirs in zip(part, [*wanted, *"????"], strict=False)
-            )
-            is_same = others and (holds or depth < len(levels) or not gear[index].holds)
-            if what and (is_same or (holds and alone and part[3] == "1")):
+            contents_fit = part.holds == wanted.holds or depth < len(levels) or not gear[index].holds
+            by_place = part.place == wanted.place and contents_fit
+            by_contents = part.holds == wanted.holds and part.alone == wanted.alone == "1"
+            if part.what == wanted.what and (by_place or by_contents):
                 found = index
         if found is None:
             return None
@@ -39,22 +48,17 @@ def path_of(gear: Sequence[Entry], key: str) -> Path | None:
     return path
 
 
-def _parts(gear: Sequence[Entry]) -> list[tuple[str, str, str, str]]:
-    """For each entry: what it is; what it holds; its place and its twins; whether it alone holds that."""
-    whats = [_digest(entry.identity) for entry in gear]
-    holdings = [_digest(entry.holds) if entry.holds else "0" for entry in gear]
-    twins: dict[str, list[int]] = defaultdict(list)
-    for index, what in enumerate(whats):
-        twins[what].append(index)
-    parts = [("", "", "", "")] * len(gear)
+def _parts(gear: Sequence[Entry]) -> list[_Part]:
+    """A twin's place includes a digest of the other twins, so it no longer fits once one of them changes."""
+    twins, parts = defaultdict[str, list[int]](list), [_Part()] * len(gear)
+    for index, entry in enumerate(gear):
+        twins[_digest(entry.identity)].append(index)
     for what, indexes in twins.items():
-        marks = [
-            crc32(f"{n} {holdings[index]} {gear[index].qty}".encode()) for n, index in enumerate(indexes)
-        ]
-        whole, counts = sum(marks), Counter(holdings[index] for index in indexes)
-        for n, index in enumerate(indexes):
-            alone = counts[holdings[index]] == 1
-            parts[index] = what, holdings[index], f"{n}x{whole - marks[n]:x}", str(int(alone))
+        holdings = [_digest(gear[index].holds) if gear[index].holds else "0" for index in indexes]
+        marks = [crc32(f"{n} {holdings[n]} {gear[index].qty}".encode()) for n, index in enumerate(indexes)]
+        whole, counts = sum(marks), Counter(holdings)
+        for n, (index, holds) in enumerate(zip(indexes, holdings, strict=True)):
+            parts[index] = _Part(what, holds, f"{n}x{whole - marks[n]:x}", str(int(counts[holds] == 1)))
     return parts
 
 

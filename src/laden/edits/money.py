@@ -17,11 +17,11 @@ from laden.model.errors import BadInput, Query, Unclear, listed
 from laden.model.party import PARTY, Holder, Place
 from laden.rules import owners
 
-Sum = str | int | float
+Money = str | int | float
 """A number of the standard coin, or text such as `2.5 gp` or `3 gp 4 sp`."""
 
 
-def typed_sum(draft: Draft, typed: Sum) -> Amount:
+def typed_sum(draft: Draft, typed: Money) -> Amount:
     """In the standard coin. Raises BadInput if it is no sum of this game's money."""
     draft.rules.need_coins()
     try:
@@ -52,7 +52,7 @@ class Pay(Edit, frozen=True):
     """
 
     who: str
-    amount: Sum
+    amount: Money
     to: str | None = None
     source: str | None = None
     reason: Annotated[str, Meta(max_length=maxima.NAME_LENGTH)] = field(default="", name="for")

@@ -98,7 +98,7 @@ class Give(Edit, frozen=True):
             draft.said.append(f"Now {owners.possessive(owner)}: {draft.labels(passed, with_contents=False)}.")
 
     def _pass_on(self, draft: Draft, part: Stack, source: Holder, holder: Holder) -> list[Stack]:
-        """Owner: gives whatever changes owner by this move its new one, and returns it."""
+        """Changes the owner of whatever this move passes to the receiver, and returns those stacks."""
         rules, owner = draft.rules, draft.open(holder).owner
         if self.own:
             passing = [

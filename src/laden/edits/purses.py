@@ -1,4 +1,4 @@
-"""Purse and Proceeds: which coins a payment takes, and where the coins that come in go."""
+"""Which coins a payment takes, and where the coins that come in go."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

@@ -148,7 +148,10 @@ def _look(entry: Entry) -> tuple[str, bool]:
 
 
 class _Dealer:
-    """Deals the true stacks out to those that look like them: first to any that lie where they lay."""
+    """Matches each stack that the players see after a change to the true stacks that look like it.
+
+    Stacks that have not moved are matched first, then those that have, and last any that were renamed.
+    """
 
     def __init__(self, change: Change, was: Party, earlier: Party | None) -> None:
         self.rules, self.dealt = change.after.rules, defaultdict[tuple[str, Path], list[Entry]](list)

@@ -7,7 +7,7 @@ from laden.edits import here, purses
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing, Picked
-from laden.edits.money import Sum, price_asked, settled_prices, typed_sum
+from laden.edits.money import Money, price_asked, settled_prices, typed_sum
 from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, total
@@ -25,7 +25,7 @@ class Sell(Edit, frozen=True):
 
     who: str
     things: tuple[Which, ...]
-    price: Sum | None = None
+    price: Money | None = None
     answers: dict[str, str] = {}
     source: str | None = None
 

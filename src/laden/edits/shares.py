@@ -80,7 +80,10 @@ class Divide(Edit, frozen=True):
 
 
 def _are_exceptions(named: dict[str, Amount | None], others: list[str]) -> bool:
-    """Whether the others have their usual shares too: if none is named, or only the likes of retainers."""
+    """Whether those who are not named have their usual shares too.
+
+    They do if nobody is named, if one is named with a share other than 1, or if every named share is below 1.
+    """
     parts = [1 if part is None else part for part in named.values()]
     if len(parts) <= 1:  # one name alone would get all, whatever its figure
         return parts != [1]

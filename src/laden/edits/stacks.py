@@ -95,7 +95,10 @@ class Stack:
         return [each for each in self.with_all_inside() if each.owner == self.owner]
 
     def frozen(self, usual: str) -> Entry:
-        """It names its owner if that is not the `usual` one, or if it always did and has not moved."""
+        """As an entry.
+
+        That names its owner if it is not the `usual` one, or if the file did and it stayed put.
+        """
         entry, holds = self.entry, self.gear() if self.inside else ()
         is_as_written = entry.owner == self.owner and not self.arrived
         owner = self.owner if is_as_written or self.owner != usual else ""

@@ -17,7 +17,7 @@ MOVEMENT = "movement"
 
 
 Slowness = tuple[bool, bool, Amount]
-"""Whether someone cannot move, whether they have a speed, and then less that speed, or else their rank."""
+"""Sorts the slowest last: whether they cannot move, whether they have a speed, and -speed or their rank."""
 
 
 def slowness_of(effects: dict[str, Amount | str], rank: int) -> Slowness:

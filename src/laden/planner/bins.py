@@ -109,7 +109,7 @@ class Bins(Layout):
         return number == pile.home or (number in self.open and self.admits(number, pile))
 
     def losses(self, worth: int) -> list[int]:
-        """A figure for each of the question's losses, out of `Pile.worth`'s one."""
+        """Takes a total of `Pile.worth` apart again, into one figure for each goal that has a loss."""
         figures = []
         for rate in self.rates:
             figure, worth = divmod(worth, rate)

@@ -108,7 +108,7 @@ class Maker:
         return not figure or bool(item and SUGGESTED not in item.tags and item.weight == figure)
 
     def _filled(self, things: list[Thing], row: Row, holds: list[Thing]) -> list[Thing]:
-        """A pack comes open, each of several by itself. What was in a thing that is skipped is loose."""
+        """A row's things with `holds` inside. A pack is opened; what was in a skipped thing is loose."""
         if len(things) != 1 or things[0].item in self.rules.coins:
             return things + holds
         (thing,) = things

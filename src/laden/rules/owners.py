@@ -71,7 +71,7 @@ def set_aside_by(entry: Entry, holder: Holder) -> str:
     return entry.left_by or (entry.owner if entry.was_worn and isinstance(holder, Place) else "")
 
 
-def setters_aside(party: Party) -> set[str]:
+def claimants(party: Party) -> set[str]:
     """Those who have set something aside that is still here."""
     return {set_aside_by(entry, each) for each in party.here for _, entry in walk(each.gear)} - {""}
 

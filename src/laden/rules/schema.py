@@ -160,7 +160,7 @@ class Coin(Record, frozen=True):
     change: bool = True
 
 
-class Spend(Record, frozen=True):
+class Spending(Record, frozen=True):
     """A point of the trait `pool` lifts these effects for a turn."""
 
     pool: str
@@ -223,7 +223,7 @@ class RuleFile(Record, frozen=True):
     tags: dict[str, str] = {}
     items: dict[str, Any] = {}  # as written: `Catalogue` reads each when it is first wanted
     qualities: dict[str, Quality] = {}
-    spends: dict[str, Spend] = {}
+    spends: dict[str, Spending] = {}
     meals: dict[str, Count] = {}
     resale: Formula | None = None
     save: Save | None = None

@@ -99,7 +99,7 @@ class Keeper(ABC):
                 self._last, change = new, replace(change, line=history.spoken() if player else line)
             return replace(change, said=(*change.said, *self.notices())) if self._notices else change
 
-    def turn(self, number: int | None, back: bool, manner: Manner, check: Check) -> str:
+    def turn_over(self, number: int | None, back: bool, manner: Manner, check: Check) -> str:
         """Undo a line, or redo it, and say what it was. With no `number`, it is the latest.
 
         `check` is given the change, and the party that the line itself led from or to.
@@ -117,13 +117,13 @@ class Keeper(ABC):
                     number = player.log.true_number(number)
             except Refused as error:
                 raise type(error)(" ".join([str(error), *self.notices()])) from None
-            turn = undo.Turn(history, number, back, player, self._report)
+            turn = undo.Turnover(history, number, back, player, self._report)
             new = self._turned(turn, old, check)
             if not manner.dry_run:
                 self._keep(history, old, new, Deed(manner.who, renamed=turn.renamed, turns=turn.line.id))
             return turn.shown(turn.line).what
 
-    def _turned(self, turn: undo.Turn, old: bytes, check: Check) -> bytes:
+    def _turned(self, turn: undo.Turnover, old: bytes, check: Check) -> bytes:
         """If nothing else has changed, it is the very text that there was, even if either is broken."""
         if old == turn.history.data(turn.start):
             new = turn.history.data(turn.goal)

@@ -14,7 +14,7 @@ _Gear = tuple[Entry, ...]
 
 
 class Conflict(Exception):
-    """The change needs what the third party lacks: a `thing`, or if that is empty, something else."""
+    """The difference cannot be made. `thing` names the stack that is missing, if that is why."""
 
     def __init__(self, thing: str = "") -> None:
         self.thing = thing
@@ -38,6 +38,7 @@ def merged(before: Party, after: Party, onto: Party) -> Party:
 
 
 def _whole(was: _T, now: _T, ours: _T) -> _T:
+    """For a value that is taken whole: the changed one, unless ours has changed too. Raises Conflict."""
     if was != now and was != ours:
         raise Conflict
     return ours if was == now else now

@@ -62,7 +62,7 @@ def is_by(history: History, line: Version, who: str) -> bool:
     return who == line.who or who.casefold() == (names.get(name.casefold(), name) + comma + rest).casefold()
 
 
-class Turn:
+class Turnover:
     """Undoing one line, if `back`, or else redoing it. It leads from the state `start` to `goal`.
 
     Raises Refused if the line is that way round already, and NotAllowed if it is not the `player`'s.

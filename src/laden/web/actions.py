@@ -123,7 +123,7 @@ def edit(visit: Visit) -> Change:
 
 
 def carry_out(visit: Visit) -> Change:
-    plan = visit.venue.proposals[visit.master].recall(visit["plan"])
+    plan = visit.venue.shown_plans[visit.master].recall(visit["plan"])
     if plan.seen != visit.table.stamp:
         raise Refused("The party has changed since that plan was made. Ask again.")
     return visit.table.acting(seen=plan.seen).apply_as(plan.edits, plan.said)

@@ -18,22 +18,22 @@ T = TypeVar("T")
 _MOST_SECONDS = 30
 
 
-class _Step(Record, frozen=True):
+class _Asked(Record, frozen=True):
     who: str = ""
     dry_run: bool = False
 
 
-class _Undo(_Step, frozen=True):
+class _Undo(_Asked, frozen=True):
     number: int | None = None
     force: bool = False
 
 
-class _Edits(_Step, frozen=True, kw_only=True):
+class _Edits(_Asked, frozen=True, kw_only=True):
     edits: tuple[Any, ...]
     force: bool = False
 
 
-class _Import(_Step, frozen=True, kw_only=True):
+class _Import(_Asked, frozen=True, kw_only=True):
     text: str = ""
     rows: tuple[Row, ...] = ()
     to: str | None = None
@@ -60,7 +60,7 @@ def decoded(body: bytes, kind: type[T]) -> T:
     return decode(raw, kind, lambda _, raw: raw)
 
 
-def _table(visit: Visit, asked: _Step, force: bool = False) -> Table:
+def _table(visit: Visit, asked: _Asked, force: bool = False) -> Table:
     if not (visit.master and isinstance(asked, _Undo)):  # an undo may mend a broken file
         visit.table.show()
     seen = visit.seen.removeprefix("W/").strip('"*')

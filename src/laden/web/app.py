@@ -2,7 +2,7 @@
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
@@ -24,12 +24,11 @@ from laden.model import maxima
 from laden.model.errors import BadInput, Refused
 from laden.model.party import Record
 from laden.rules.rule_files import load_rules, shipped_games
-from laden.table import Table
 from laden.web import api, belongings, routes
 from laden.web.access import Door
 from laden.web.board import render
 from laden.web.dialogs import old_parties
-from laden.web.links import MASTER, Tokens
+from laden.web.links import MASTER
 from laden.web.live import Live
 from laden.web.routes import Answer, answered
 from laden.web.venues import Venues
@@ -41,11 +40,6 @@ for _ending, _kind in {".js": "text/javascript", ".css": "text/css", ".svg": "im
     mimetypes.add_type(_kind, _ending)
 
 BODY_BYTES, HOSTED_UPLOAD_BYTES = 1_000_000, 10_000_000
-
-
-def create_app(table: Table, tokens: Tokens, addresses: Sequence[str] = (), url: str = "") -> Starlette:
-    """One table, at `/`."""
-    return app_of(Venues((table, tokens), addresses), url)
 
 
 def app_of(venues: Venues, url: str = "") -> Starlette:
@@ -62,7 +56,7 @@ def app_of(venues: Venues, url: str = "") -> Starlette:
             reply = await workers.answer(visit)
         else:
             reply = await asyncio.wrap_future(thinkers.submit(answered, answer, visit))
-        visit.venue.proposals[visit.master].keep(visit.plans)
+        visit.venue.shown_plans[visit.master].keep(visit.plans)
         return _response(reply)
 
     async def edit(answer: Answer, request: Request) -> Response:

@@ -18,8 +18,8 @@ from laden.store import disk
 from laden.store.history import History
 from laden.store.snapshot import read
 
-PARTY, HISTORY = "party.toml", ".party.toml.history"
-_FILES = PARTY, HOUSE_RULES, HISTORY
+PARTY_FILE, HISTORY = "party.toml", ".party.toml.history"
+_FILES = PARTY_FILE, HOUSE_RULES, HISTORY
 TABLE_BYTES = 200_000_000
 _TOO_MUCH = "That takes far more time or memory to read than any table does."
 
@@ -32,15 +32,14 @@ def size(folder: Path) -> int:
 def check_size(folder: Path) -> None:
     """Raises Refused for a table that may grow no more."""
     if size(folder) > TABLE_BYTES:
-        raise Refused(
-            f"This table has reached {TABLE_BYTES // 10**6} MB. Download it, and start one from its {PARTY}."
-        )
+        advice = f"Download it, and start one from its {PARTY_FILE}."
+        raise Refused(f"This table has reached {TABLE_BYTES // 10**6} MB. {advice}")
 
 
 def packed(folder: Path) -> bytes:
     """A zip file that the command opens as it is. The links are not in it."""
     out = io.BytesIO()
-    with disk.locked(str(folder / PARTY)), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with disk.locked(str(folder / PARTY_FILE)), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in (each for each in _FILES if (folder / each).exists()):
             archive.write(folder / name, name)
     return out.getvalue()
@@ -53,12 +52,12 @@ def unpack(data: bytes, folder: Path) -> None:
 
 def _unpack(data: bytes, folder: Path) -> None:
     try:
-        files = _members(data) if data.startswith(b"PK") else {PARTY: data}
+        files = _members(data) if data.startswith(b"PK") else {PARTY_FILE: data}
         for name in files.keys() - {HISTORY}:
             disk.write(str(folder / name), files[name])
-        if PARTY not in files:
-            raise BadInput(f"A download has a {PARTY} in it.")
-        read(str(folder / PARTY))
+        if PARTY_FILE not in files:
+            raise BadInput(f"A download has a {PARTY_FILE} in it.")
+        read(str(folder / PARTY_FILE))
         if files.get(HISTORY):
             _copy_history(files[HISTORY], folder / HISTORY)
     except (zipfile.BadZipFile, zlib.error, sqlite3.Error, TypeError, RuntimeError) as error:
@@ -89,10 +88,13 @@ def _copy_history(data: bytes, path: Path) -> None:
 
 def set_house_rules(folder: Path, text: str) -> None:
     """The party plays by this rule file from now on. Raises BadInput, and changes nothing, if it cannot."""
-    with disk.locked(path := str(folder / PARTY)):
+    with disk.locked(path := str(folder / PARTY_FILE)):
         document = tomlrt.loads(read(path).data.decode("utf-8-sig"))
         document["rules"] = HOUSE_RULES
-        files = {HOUSE_RULES: f"{text}\n".encode(errors="replace"), PARTY: tomlrt.dumps(document).encode()}
+        files = {
+            HOUSE_RULES: f"{text}\n".encode(errors="replace"),
+            PARTY_FILE: tomlrt.dumps(document).encode(),
+        }
         capped(_try_out, files, refusal=_TOO_MUCH)
         for name, data in files.items():
             disk.write(str(folder / name), data)
@@ -102,4 +104,4 @@ def _try_out(files: dict[str, bytes]) -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
         for name, data in files.items():
             Path(name).write_bytes(data)
-        read(PARTY)
+        read(PARTY_FILE)

@@ -26,7 +26,7 @@ MOST_ROWS = 80
 _MOST_HANDY, _MOST_SEARCHED = 6, 500
 
 
-class Row(NamedTuple):
+class Listing(NamedTuple):
     """An entry in a holder's tree, with the name of what it is in, its path and its key."""
 
     line: GearLine
@@ -45,14 +45,14 @@ class Row(NamedTuple):
         return f"{self.key} {self.line.entry.item}"
 
 
-def rows(holder: Holder, line: Line) -> Iterator[Row]:
+def rows(holder: Holder, line: Line) -> Iterator[Listing]:
     """Every entry, each container before what it holds."""
 
     in_order = keys(holder.gear)
 
-    def under(parent: Line, name: str, inside: Path) -> Iterator[Row]:
+    def under(parent: Line, name: str, inside: Path) -> Iterator[Listing]:
         for index, each in enumerate(gear_lines(parent)):
-            yield Row(each, name, path := (*inside, index), next(in_order))
+            yield Listing(each, name, path := (*inside, index), next(in_order))
             if each.parts:
                 yield from under(each, each.entry.item, path)
 
@@ -65,10 +65,10 @@ def sort_of(entry: Described) -> str:
     return f"{crc32(repr(facts).encode()):x}"
 
 
-def first_to_use(rules: Rules, holder: Holder, listed: Iterable[Row]) -> list[Row]:
+def first_to_use(rules: Rules, holder: Holder, listed: Iterable[Listing]) -> list[Listing]:
     """Their own before anyone else's, then what is started, then what is loose."""
 
-    def order(row: Row) -> tuple[bool, int, int]:
+    def order(row: Listing) -> tuple[bool, int, int]:
         return row.line.entry.owner not in ("", holder.name), rules.uses(row.line.entry), row.depth
 
     return sorted((row for row in listed if rules.uses(row.line.entry)), key=order)
@@ -101,7 +101,7 @@ def purse(rules: Rules, holder: Holder) -> Amount:
     return total(rules.coins[each.item] * each.qty for each in coins)
 
 
-def row_ids(holder: Holder, listed: Iterable[Row]) -> Iterator[tuple[str, Row]]:
+def row_ids(holder: Holder, listed: Iterable[Listing]) -> Iterator[tuple[str, Listing]]:
     """An id for each row's element, which lasts while its count and contents change."""
     seen = Counter[object]()
     for row in listed:
@@ -121,7 +121,7 @@ def has_pack(rules: Rules, holder: Holder) -> bool:
 
 
 @lru_cache(40_000)
-def _drawn_row(rules: Rules, who: str, is_carried: bool, id: str, row: Row) -> Markup:
+def _drawn_row(rules: Rules, who: str, is_carried: bool, id: str, row: Listing) -> Markup:
     """An edit changes few of a card's rows, and drawing them is most of its time."""
     return Markup(render("row", rules=rules, who=who, is_carried=is_carried, id=id, row=row))
 
@@ -163,7 +163,7 @@ class Board:
             self.parts |= {
                 name: Markup(render(name, report=report)) for name in ("add-to", "roster", "seats")
             }
-            lying = owners.setters_aside(report.party)
+            lying = owners.claimants(report.party)
             for holder, line in report.holdings():
                 self.parts[card_id(holder)] = self._card(report, holder, line, holder.name in lying, earlier)
         self.stamp = f"{crc32(''.join(self.parts.values()).encode()):x}"

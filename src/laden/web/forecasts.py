@@ -16,7 +16,7 @@ from laden.model.amounts import Amount
 from laden.model.errors import LadenError, Refused, TooMuch
 from laden.model.party import Carrier, Holder, counts
 from laden.planner.budget import Budget
-from laden.web.board import Row, rows
+from laden.web.board import Listing, rows
 
 _MOST_SEARCHED = 200
 _SECONDS = 0.5
@@ -41,7 +41,7 @@ class Receiver(NamedTuple):
 
     holder: Holder
     forecast: Forecast | None
-    containers: list[tuple[Row, Forecast]]
+    containers: list[tuple[Listing, Forecast]]
 
 
 def forecast(report: Report, edits: Edits) -> Forecast:
@@ -51,14 +51,14 @@ def forecast(report: Report, edits: Edits) -> Forecast:
         return Forecast([], str(error), not isinstance(error, TooMuch))
 
 
-class Offer(NamedTuple):
+class Sale(NamedTuple):
     """What a sale would bring, and what would go with the thing itself."""
 
     price: Amount
     extras: Counter[str]
 
 
-def offer(report: Report, holder: Holder, pick: Pick) -> Offer | None:
+def offer(report: Report, holder: Holder, pick: Pick) -> Sale | None:
     """None if it cannot be sold at the game's rate."""
     try:
         after = apply(report, report.rules, Sell(holder.name, (pick,)), force=True).party
@@ -67,12 +67,12 @@ def offer(report: Report, holder: Holder, pick: Pick) -> Offer | None:
     gain = counts(entry for each in after.holders for entry in each.gear)
     gain.subtract(counts(entry for each in report.party.holders for entry in each.gear))
     gain[pick.item] += pick.qty or 0
-    return Offer(report.rules.coinage.worth(+gain), -gain)
+    return Sale(report.rules.coinage.worth(+gain), -gain)
 
 
-def located(report: Report, holder: Holder, pick: Pick) -> tuple[Row, Row | None]:
+def located(report: Report, holder: Holder, pick: Pick) -> tuple[Listing, Listing | None]:
     """The row that a form means, and that of its container."""
-    above: list[Row] = []
+    above: list[Listing] = []
     path = path_of(holder.gear, pick.key)
     for row in rows(holder, report.line(holder)):
         above[row.depth :] = [row]
@@ -87,7 +87,7 @@ def receivers(report: Report, source: Holder, pick: Pick, first: str = "") -> It
 
     by_path = Pick(pick.item, pick.qty, thing.path)  # a key would be looked up again for each receiver
 
-    def giving(holder: Holder, bag: Row | None = None) -> Forecast:
+    def giving(holder: Holder, bag: Listing | None = None) -> Forecast:
         give = Give(source.name, holder.name, (by_path,), bag and Pick(bag.line.entry.item, at=bag.path))
         return forecast(report, give) if budget.left else Forecast([], tried=False)
 
@@ -110,7 +110,7 @@ def receivers(report: Report, source: Holder, pick: Pick, first: str = "") -> It
             yield Receiver(holder, loose, inside)
 
 
-def _containers(report: Report, holder: Holder) -> list[Row]:
+def _containers(report: Report, holder: Holder) -> list[Listing]:
     """Those that lighten come first."""
     found = []
     for row in islice(rows(holder, report.line(holder)), _MOST_SEARCHED):

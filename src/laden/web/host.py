@@ -35,7 +35,7 @@ class Host:
         folder = self.folder / name
         if not (name.isalnum() and (folder / _LINKS).is_file()):
             return None
-        return Table.open(folder / belongings.PARTY), Tokens(folder / _LINKS)
+        return Table.open(folder / belongings.PARTY_FILE), Tokens(folder / _LINKS)
 
     def start(self, game: str, example: bool, upload: bytes, is_stranger: bool) -> tuple[str, Tokens]:
         """A new table of a shipped game, or from an `upload`.
@@ -52,7 +52,7 @@ class Host:
             if upload:
                 belongings.unpack(upload, folder)
             else:
-                Table.new(game, folder / belongings.PARTY, example=example)
+                Table.new(game, folder / belongings.PARTY_FILE, example=example)
             return folder.name, Tokens(folder / _LINKS)
         except BadInput as error:
             shutil.rmtree(folder)

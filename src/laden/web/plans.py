@@ -11,12 +11,12 @@ from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Resc
 from laden.table import said_of
 from laden.views.wording import line_value
 from laden.web.board import MOST_ROWS, rows
-from laden.web.proposals import ShownPlan
+from laden.web.shown_plans import ShownPlan
 from laden.web.visits import Visit, picked
 
 
-def _propose(visit: Visit, plan: Plan) -> tuple[str, Plan]:
-    """Its token says nothing of the plan, and so nothing of any secret."""
+def _kept(visit: Visit, plan: Plan) -> tuple[str, Plan]:
+    """Keeps a plan under a random token, which a form sends back to carry it out."""
     is_fresh = plan.change.before.party == visit.report.party
     visit.plans[token := secrets.token_hex(8)] = ShownPlan(
         visit.table.stamp if is_fresh else "stale", plan.edits, said_of(plan)
@@ -30,7 +30,7 @@ def loot(visit: Visit) -> str:
     ditch, repack = bool(visit["ditch"]), bool(visit["repack"])
     found = visit.table.ask(Loot(visit["up_to"] or None, source, ditch, repack, take, leave))
     options = found.choices if isinstance(found, Options) else [found]
-    shown = [(*_propose(visit, each), _second_thoughts(visit, each)) for each in options]
+    shown = [(*_kept(visit, each), _second_thoughts(visit, each)) for each in options]
     return visit.render("dialogs/loot", rules=report.rules, options=shown)
 
 
@@ -51,7 +51,7 @@ def _second_thoughts(visit: Visit, plan: Plan) -> list[tuple[str, str, list[tupl
 def _asking(question: Callable[[Visit], Question]) -> Callable[[Visit], str]:
     def answer(visit: Visit) -> str:
         rules = visit.report.rules
-        number, plan = _propose(visit, visit.table.plan(question(visit)))
+        number, plan = _kept(visit, visit.table.plan(question(visit)))
         return visit.render("dialogs/plan", rules=rules, number=number, plan=plan)
 
     return answer

@@ -15,7 +15,7 @@ from laden.store.party_file import FileKeeper
 from laden.table import Table
 from laden.web.board import render
 from laden.web.links import Tokens
-from laden.web.proposals import Proposals, ShownPlan
+from laden.web.shown_plans import ShownPlan, ShownPlans
 
 _NAME_LENGTH = 100
 MENDING = "The game master can see what is wrong."
@@ -36,7 +36,7 @@ class Reply(NamedTuple):
 
 
 def picked(handle: str, qty: int | None = None) -> Pick:
-    """The stack that `Row.handle` named."""
+    """The stack that `Listing.handle` named."""
     key, _, item = handle.partition(" ")
     return Pick(item, qty, key=key)
 
@@ -49,7 +49,7 @@ class Venue:
 
     def __init__(self, table: Table, tokens: Tokens, addresses: Sequence[str] = (), path: str = "") -> None:
         self.table, self.tokens, self.addresses, self.path = table, tokens, addresses, path
-        self.proposals = {master: Proposals() for master in (True, False)}
+        self.shown_plans = {master: ShownPlans() for master in (True, False)}
         self.is_deleted = False
 
 

@@ -16,7 +16,7 @@ from laden.model.errors import Refused
 from laden.table import Table
 from laden.web import routes
 from laden.web.links import Tokens
-from laden.web.proposals import ShownPlan
+from laden.web.shown_plans import ShownPlan
 from laden.web.visits import Reply, Venue, Visit
 
 _WORKERS, _SECONDS = 2, 45

@@ -37,7 +37,7 @@ _WORDS = ("weight.units", "price.denomination", "capacity.weight.units", "attune
 _LONGEST_FORMULA = 200
 
 
-class Change(NamedTuple):
+class Alteration(NamedTuple):
     """One line of an effect. `how` is empty if a script or a module decides."""
 
     key: str
@@ -58,7 +58,7 @@ class Change(NamedTuple):
         return exact(Fraction(result).limit_denominator(10**9))
 
 
-def changes(effect: Json) -> list[Change]:
+def changes(effect: Json) -> list[Alteration]:
     """Foundry 14 keeps them in `system`, with a `type` in place of a `mode`."""
     found = []
     for row in records(effect, "system.changes") or records(effect, "changes"):
@@ -70,7 +70,7 @@ def changes(effect: Json) -> list[Change]:
         key = dig(row, "key", str).strip().removeprefix("system.").removeprefix("data.")
         if row.get("phase") == "final":
             priority += maxima.FIGURE
-        found.append(Change(key, how, field(row, "value"), priority))
+        found.append(Alteration(key, how, field(row, "value"), priority))
     return found
 
 
@@ -209,7 +209,7 @@ class Actor:
         is_applied = effect.get("transfer") if self.version >= 6 else origin and not is_own
         return self.is_enchantment(effect) and bool(is_applied) and not effect.get("disabled")
 
-    def _enchanted(self, item: Json, change: Change) -> Json | None:
+    def _enchanted(self, item: Json, change: Alteration) -> Json | None:
         """The same item if the change is nothing to us, and None if it cannot be followed."""
         key, text = change.key, change.value if isinstance(change.value, str) else ""
         if key == "name" and change.how in ("add", "override"):

@@ -22,7 +22,7 @@ from laden.exchange.characters.fields import (
 from laden.exchange.characters.foundry_actor import (
     PHYSICAL,
     Actor,
-    Change,
+    Alteration,
     changes,
     in_use,
     system_of,
@@ -59,7 +59,7 @@ _BEARS = re.compile(r"encumbrance|movement\.(?!fly|swim|climb|burrow|jump|hover|
 _SLOWING = ("grappled", "restrained", "paralyzed", "petrified", "stunned", "unconscious", "prone")
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """What a change comes from. `item` is the place in the file of the thing that grants it, if one does."""
 
     name: str
@@ -67,11 +67,11 @@ class Source(NamedTuple):
     active: bool = True
 
 
-class Step(NamedTuple):
+class Applied(NamedTuple):
     """A change that is understood, with its figure worked out."""
 
-    source: Source
-    change: Change
+    origin: Origin
+    change: Alteration
     figure: Amount
 
 
@@ -129,7 +129,7 @@ class Effects:
         for index, item in enumerate(self.actor.items if self.actor.version >= 3 else ()):
             yield from ((index, effect) for effect in records(item, "effects") if effect.get("transfer"))
 
-    def _changes(self) -> Iterator[Step]:
+    def _changes(self) -> Iterator[Applied]:
         for index, effect in self._effects():
             item = {} if index is None else self.actor.items[index]
             bearing = [each for each in changes(effect) if each.key in _TRAITS or _BEARS.search(each.key)]
@@ -140,35 +140,37 @@ class Effects:
                 dig(item, "mask", str) if is_secret else dig(effect, "name", str) or dig(effect, "label", str)
             )
             is_thing = item.get("type") in PHYSICAL
-            source = Source(title(name, "effect"), index if is_thing else None, in_use(item))
+            origin = Origin(title(name, "effect"), index if is_thing else None, in_use(item))
             if self.actor.is_passing(effect) or (effect.get("statuses") and not is_thing):
-                if source.active:
-                    self.actor.notes.append(f"Skipped the effect {source.name}: it will pass.")
+                if origin.active:
+                    self.actor.notes.append(f"Skipped the effect {origin.name}: it will pass.")
                 continue
-            for change in bearing if is_thing or source.active else ():
-                if step := self._understood(source, change):
+            for change in bearing if is_thing or origin.active else ():
+                if step := self._understood(origin, change):
                     yield step
                 else:
                     what = "it" if is_secret else f"{quoted(change.value)} for {quoted(change.key)}"
                     self.actor.notes.append(
-                        f"Skipped the effect {source.name}: Laden cannot work out {what}."
+                        f"Skipped the effect {origin.name}: Laden cannot work out {what}."
                     )
 
-    def _understood(self, source: Source, change: Change) -> Step | None:
+    def _understood(self, origin: Origin, change: Alteration) -> Applied | None:
         if change.key in _SWITCHES:
-            return Step(source, change._replace(how="override"), int(change.text not in ("", "false", "0")))
+            return Applied(
+                origin, change._replace(how="override"), int(change.text not in ("", "false", "0"))
+            )
         if change.key == "traits.size":
             known = change.text in FOUNDRY_SIZES and change.how == "override"
-            return Step(source, change, list(FOUNDRY_SIZES).index(change.text)) if known else None
+            return Applied(origin, change, list(FOUNDRY_SIZES).index(change.text)) if known else None
         figure = self.actor.figure(change.value)
         if figure is None or not change.how or not (change.key in _TRAITS or change.key in _EXTRAS):
             return None
-        return None if change.how == "multiply" and figure < 0 else Step(source, change, figure)
+        return None if change.how == "multiply" and figure < 0 else Applied(origin, change, figure)
 
-    def _steps(self) -> dict[str, list[Step]]:
+    def _steps(self) -> dict[str, list[Applied]]:
         """What happens to each trait and limit, in Foundry's order."""
         found = sorted(self._changes(), key=lambda step: step.change.priority)
-        steps: dict[str, list[Step]] = defaultdict(list)
+        steps: dict[str, list[Applied]] = defaultdict(list)
         for step in found:
             if step.change.key in _TRAITS:
                 steps[_TRAITS[step.change.key]].append(step)
@@ -182,31 +184,31 @@ class Effects:
         ]
         return steps
 
-    def _extras(self, key: str, how: str, steps: list[Step]) -> Iterator[Step]:
-        """A bonus or a multiplier, as the part of it that each source gives."""
+    def _extras(self, key: str, how: str, steps: list[Applied]) -> Iterator[Applied]:
+        """A bonus or a multiplier, as the part of it that each origin gives."""
         value: Amount = int(how == "multiply")
         if written := field(self.actor.system, key):
             if (figure := self.actor.figure(written)) is None:
                 self.actor.notes.append(f"Skipped {key}: Laden cannot work out {quoted(written)}.")
             else:
-                steps = [Step(Source("sheet"), Change(key, "override"), figure), *steps]
+                steps = [Applied(Origin("sheet"), Alteration(key, "override"), figure), *steps]
         for step in steps:
             after = step.change.applied(value, step.figure)
             part = after - value if how == "add" else Fraction(max(after, 0)) / (value or 1)
-            yield Step(step.source, Change(key, how), part)
-            value = after if step.source.active else value
+            yield Applied(step.origin, Alteration(key, how), part)
+            value = after if step.origin.active else value
 
-    def _settle(self, trait: str, steps: list[Step]) -> None:
-        """One modifier for each source, if together they give what Foundry does."""
-        wholes = {source: _joined(trait, own) for source, own in _by_source(steps).items()}
+    def _settle(self, trait: str, steps: list[Applied]) -> None:
+        """One modifier for each origin, if together they give what Foundry does."""
+        wholes = {origin: _joined(trait, own) for origin, own in _by_origin(steps).items()}
         base = theirs = self.base[trait]
         for step in steps:
-            theirs = step.change.applied(theirs, step.figure) if step.source.active else theirs
-        for source, each in list(wholes.items()):
-            if source.item is None and each.at_least is not None and each.at_least == each.at_most:
+            theirs = step.change.applied(theirs, step.figure) if step.origin.active else theirs
+        for origin, each in list(wholes.items()):
+            if origin.item is None and each.at_least is not None and each.at_least == each.at_most:
                 base = each.at_least
-                del wholes[source]
-        ours = modified(base, [(source.name, each) for source, each in wholes.items() if source.active])
+                del wholes[origin]
+        ours = modified(base, [(origin.name, each) for origin, each in wholes.items() if origin.active])
         if (ours[-1].amount if ours else base) == theirs:
             self.base[trait] = base
         else:
@@ -215,23 +217,23 @@ class Effects:
                 f"The effects on {trait.replace('_', ' ')} depend on their order, "
                 "so each is kept at what it gives now. Import again if they change."
             )
-        for source, modifier in wholes.items():
-            self._grant(source, modifier)
+        for origin, modifier in wholes.items():
+            self._grant(origin, modifier)
 
-    def _limit(self, limit: str, steps: list[Step]) -> None:
+    def _limit(self, limit: str, steps: list[Applied]) -> None:
         # Foundry multiplies and then adds; a modifier adds first.
-        scaling = math.prod(s.figure for s in steps if s.change.how == "multiply" and s.source.active)
-        for source, own in _by_source(steps).items():
+        scaling = math.prod(s.figure for s in steps if s.change.how == "multiply" and s.origin.active)
+        for origin, own in _by_origin(steps).items():
             times = math.prod(step.figure for step in own if step.change.how == "multiply")
             bonus = total(step.figure for step in own if step.change.how == "add")
-            add = Fraction(bonus) / ((scaling if source.active else times) or 1)
-            self._grant(source, Modifier(limit, add=add, times=times))
+            add = Fraction(bonus) / ((scaling if origin.active else times) or 1)
+            self._grant(origin, Modifier(limit, add=add, times=times))
 
-    def _grant(self, source: Source, modifier: Modifier) -> None:
-        with within(f"The effect {source.name} goes too far"):
+    def _grant(self, origin: Origin, modifier: Modifier) -> None:
+        with within(f"The effect {origin.name} goes too far"):
             modifier = replace(modifier, add=amount(modifier.add), times=amount(modifier.times))
         if modifier != Modifier(modifier.target):
-            self.modifiers[source.item].append(replace(modifier, name=source.name))
+            self.modifiers[origin.item].append(replace(modifier, name=origin.name))
 
     def _note_conditions(self) -> None:
         """Foundry slows these by a rule of its own, so their effects have no changes to read."""
@@ -242,14 +244,14 @@ class Effects:
             self.actor.notes.append(f"They are {each}, which will pass, so their speed is the usual one.")
 
 
-def _by_source(steps: Iterable[Step]) -> dict[Source, list[Step]]:
-    grouped: dict[Source, list[Step]] = defaultdict(list)
+def _by_origin(steps: Iterable[Applied]) -> dict[Origin, list[Applied]]:
+    grouped: dict[Origin, list[Applied]] = defaultdict(list)
     for step in steps:
-        grouped[step.source].append(step)
+        grouped[step.origin].append(step)
     return grouped
 
 
-def _joined(target: str, steps: list[Step]) -> Modifier:
+def _joined(target: str, steps: list[Applied]) -> Modifier:
     """Steps in any order, as one modifier: each step moves the bounds that came before it."""
     whole = Modifier(target)
     for _, change, figure in steps:
@@ -266,13 +268,15 @@ def _joined(target: str, steps: list[Step]) -> Modifier:
     return whole
 
 
-def _as_they_stand(target: str, value: Amount, result: Amount, steps: list[Step]) -> dict[Source, Modifier]:
-    """Each source in force as what it adds to this character, or as the floor that decides the result."""
-    parts: dict[Source, Modifier] = {}
-    for source, change, figure in (step for step in steps if step.source.active):
-        part, after = parts.get(source, Modifier(target)), change.applied(value, figure)
+def _as_they_stand(
+    target: str, value: Amount, result: Amount, steps: list[Applied]
+) -> dict[Origin, Modifier]:
+    """Each origin in force as what it adds to this character, or as the floor that decides the result."""
+    parts: dict[Origin, Modifier] = {}
+    for origin, change, figure in (step for step in steps if step.origin.active):
+        part, after = parts.get(origin, Modifier(target)), change.applied(value, figure)
         is_floor = change.how in ("upgrade", "override") and value <= figure == result
-        parts[source] = (
+        parts[origin] = (
             replace(part, at_least=figure) if is_floor else replace(part, add=part.add + after - value)
         )
         value = after

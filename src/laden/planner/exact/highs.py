@@ -41,7 +41,7 @@ def summed(terms: Iterable[tuple[Sum, Amount]]) -> Sum:
     return result
 
 
-class Answer(Struct, frozen=True):
+class Solution(Struct, frozen=True):
     """The best values found, if any. No solution is below `bound`; it is infinite if there is none at all."""
 
     values: list[int] | None
@@ -73,7 +73,9 @@ class Program:
         """Every solution has this sum between these, inclusive."""
         self.rows.append((low, terms, high))
 
-    def minimise(self, cost: Sum, rows: list[Constraint], budget: Budget, nodes: int | None = None) -> Answer:
+    def minimise(
+        self, cost: Sum, rows: list[Constraint], budget: Budget, nodes: int | None = None
+    ) -> Solution:
         """Under further `rows`. With a limit of `nodes`, a fair answer will do."""
         import highspy
 
@@ -84,7 +86,7 @@ class Program:
             highs.setOptionValue(name, value)
         largest = self._load(highs, cost, rows)
         if not budget.left:
-            return Answer(None, -math.inf)
+            return Solution(None, -math.inf)
         highs.setOptionValue("time_limit", budget.left)
         found, finished = _run(highs, budget)
         bound = -math.inf
@@ -94,7 +96,7 @@ class Program:
                 bound = math.inf
             elif math.isfinite(dual := highs.getInfo().mip_dual_bound) and status.name in _SEARCHED:
                 bound = math.ceil(dual - 1e-6 - abs(dual) * 1e-12) + int(cost.get(CONSTANT, 0))
-        return Answer(None if found is None else [round(value) for value in found], bound)
+        return Solution(None if found is None else [round(value) for value in found], bound)
 
     def _load(self, highs: Any, cost: Sum, rows: list[Constraint]) -> float:
         count = len(self.uppers)

@@ -19,7 +19,7 @@ from laden.planner.problem import Problem
 
 ANY = math.inf
 ALWAYS: Sum = {CONSTANT: 1}
-Pools = dict[str, Sum]
+PoolSums = dict[str, Sum]
 
 
 class _Content(NamedTuple):
@@ -48,8 +48,8 @@ class Model:
         self.excess: Sum = {}
         self._contents: dict[int, list[_Content]] = defaultdict(list)
         self._classes: list[tuple[list[_Group], dict[int, int]]] = []
-        self._weighed: dict[tuple[int, int, bool], tuple[Sum, Pools]] = {}
-        self._packs: dict[tuple[int, bool], tuple[Sum, Pools]] = {}
+        self._weighed: dict[tuple[int, int, bool], tuple[Sum, PoolSums]] = {}
+        self._packs: dict[tuple[int, bool], tuple[Sum, PoolSums]] = {}
         self._loads: dict[int, Sum] = {}
         self._place_piles()
         self._overs: dict[int, Sum] = {
@@ -176,7 +176,7 @@ class Model:
             self._loads[n] = summed([*parts, ({self._carrying[n]: 1} if n in self._carrying else {}, 1)])
         return self._loads[n]
 
-    def _weigh(self, number: int, build: int, in_weightless: bool) -> tuple[Sum, Pools]:
+    def _weigh(self, number: int, build: int, in_weightless: bool) -> tuple[Sum, PoolSums]:
         """What the things in a bin count for, and the units of lots that are still to be weighed."""
         if (key := (number, build, in_weightless)) not in self._weighed:
             parts, pools = list[Sum](), defaultdict[str, list[Sum]](list)
@@ -197,7 +197,7 @@ class Model:
             self._weighed[key] = _total(parts), {name: _total(each) for name, each in pools.items()}
         return self._weighed[key]
 
-    def _bag(self, number: int, rule: Bin, build: int, in_weightless: bool) -> tuple[Sum, Pools]:
+    def _bag(self, number: int, rule: Bin, build: int, in_weightless: bool) -> tuple[Sum, PoolSums]:
         in_weightless, over = in_weightless or not rule.scale, self._overs[number]
         if not rule.scale:
             return over, {}
@@ -210,10 +210,10 @@ class Model:
         self.program.require(-ANY, {**scaled, counted: -1}, float(rule.free))
         return {**over, counted: 1}, odd
 
-    def _packed(self, number: int, in_weightless: bool) -> tuple[Sum, Pools]:
+    def _packed(self, number: int, in_weightless: bool) -> tuple[Sum, PoolSums]:
         """The weight of the lots in a bag, and the odd units that pool outside it."""
         if (key := (number, in_weightless)) not in self._packs:
-            program, weight, odd = self.program, Sum(), Pools()
+            program, weight, odd = self.program, Sum(), PoolSums()
             for name, units in self._weigh(number, 0, in_weightless)[1].items():
                 lot, odd[name] = self.problem.lots[name], units
                 if lot.count != "flat":

@@ -89,7 +89,6 @@ class Packing:
         if loads.load[bearer] <= loads.aims[bearer]:
             return
         own = self._weighing_on(bearer)
-        self._pack_own_bags(bearer, own)
         mark, readier = len(loads.journal), sum(self._weight(n, self.haul.get(n, 0)) for n in own)
         for closeness in reversed(Closeness):
             alike = [n for n in own if piles[n].closeness == closeness]
@@ -101,18 +100,6 @@ class Packing:
         for n, home, _, count in reversed(taken):
             if home == loads.unmoved(piles[n]) and not piles[n].children:
                 loads.pour(n, LEFT, home, count, partial(loads.fits, home))
-
-    def _pack_own_bags(self, bearer: int, own: list[int]) -> None:
-        """Loose spare kit goes in their own pack, if that is lighter, before anything goes to anyone else."""
-        loads, problem = self.loads, self.problem
-        for n in sorted(own, key=lambda n: -self.piles[n].heft):
-            pile = self.piles[n]
-            for bag in pile.own if pile.home == bearer and not pile.children else ():
-                if bag != bearer and problem.allows(pile, bag) and loads.load[bearer] > loads.aims[bearer]:
-                    loads.pour(n, bearer, bag, loads.at[n].get(bearer, 0), partial(self._is_sound, bag))
-
-    def _is_sound(self, number: int) -> bool:
-        return number not in self.loads.faults
 
     def _weighing_on(self, bearer: int) -> list[int]:
         pockets, piles = self.problem.pockets, self.piles

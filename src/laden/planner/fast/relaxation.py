@@ -49,7 +49,7 @@ class Relaxation:
     @property
     def is_possible(self) -> bool:
         """False is a proof that there is no plan. True proves nothing."""
-        return self.room >= 0 and not self.bare.faults and self._takes_the_largest(self.worst)
+        return self.room >= 0 and not self.bare.faults
 
     def _priority(self, n: int) -> tuple[bool, int, bool, int]:
         pile = self.problem.piles[n]
@@ -73,17 +73,6 @@ class Relaxation:
                         self.rooms[bare.where[number]][rank] += self._saving(number, room) if room >= 0 else 0
                 else:
                     self.savings.append(self._saving(number, ENDLESS))
-        # Whoever takes nothing on has no more room than their own things need.
-        own, is_open = Counter[int](), {top for number in problem.open for top in self._above(number)}
-        for n, size in self.sizes.items():
-            for top in self._above(problem.piles[n].home) if len(is_open) < len(tops) else ():
-                own[top] += size * problem.piles[n].qty
-        for name, numbers in self.lots.items():
-            for pile in (problem.piles[n] for n in numbers):
-                for top in self._above(pile.home):
-                    own[top] += divided_up(pile.qty, problem.lots[name].size) * self._sack(name)
-        for n in self.rooms.keys() - is_open:
-            self.rooms[n] = [min(room, own[n]) for room in self.rooms[n]]
 
     def _saving(self, number: int, room: int) -> int:
         """The most weight that a bag can take off a bearer who has so much room."""
@@ -99,13 +88,6 @@ class Relaxation:
     def _units(self, weight: int, may_round_down: bool) -> int:
         return weight // self.unit if may_round_down or weight < 0 else divided_up(weight, self.unit)
 
-    def _above(self, number: int) -> list[int]:
-        """Those whom a bin weighs on now, and whom nobody bears."""
-        start = self.problem.start
-        if (top := start.top(number)) in (LEFT, self.problem.fallen):
-            return []
-        return [each for n, _ in start.borne_by[top] for each in self._above(n)] or [top]
-
     def _sack(self, name: str) -> int:
         return int(self.problem.lots[name].weight) // self.unit
 
@@ -115,7 +97,7 @@ class Relaxation:
         self.given: Haul = {n: piles[n].qty for n in problem.movable if not piles[n].optional}
         """What is carried for certain, since it must be or since it costs no room."""
         self.offered: dict[tuple[int, int, str], list[int]] = defaultdict(list)
-        counts, largest = Counter[tuple[int, int, str]](), self._largest(self.worst)
+        counts, largest = Counter[tuple[int, int, str]](), self._largest()
         for n in sorted(problem.movable, key=self._priority):
             pile, size = piles[n], self.sizes.get(n, 0)
             pocket = problem.pockets.get(pile.inside or 0)
@@ -160,21 +142,10 @@ class Relaxation:
         counts[sack, worth, name] += filled > 0
         return certain
 
-    def _largest(self, worst: int, among: list[int] | None = None) -> int:
-        """The largest thing that anyone could take with no grade above this one."""
-        rooms = [
-            room
-            for n in among or self.rooms
-            for room, grade in zip(self.rooms[n], self.problem.bearers[n].grades, strict=True)
-            if grade <= worst
-        ]
-        if not self.is_lumpy and not among:
-            return sum(self.savings) + sum(max(0, room) for room in rooms)
-        return max(rooms if among else rooms + self.savings, default=0)
-
-    def _takes_the_largest(self, worst: int) -> bool:
-        has_rescuer = self.fallen // self.unit <= self._largest(worst, self.problem.rescuers)
-        return has_rescuer and max(+self.musts, default=0) <= self._largest(worst)
+    def _largest(self) -> int:
+        """The largest thing that anyone could take."""
+        rooms = [max(0, each[-1]) for each in self.rooms.values()] + self.savings
+        return max(rooms, default=0) if self.is_lumpy else sum(rooms)
 
     def haul(self, taken: list[int]) -> tuple[Haul, int]:
         """What is carried if so many of each offer are, and its weight."""
@@ -198,9 +169,7 @@ class Relaxation:
             options = [self._options(n, worst) for n in self.rooms]
             if TIER_SUM not in self.problem.terms.goals:
                 options = [each[-1:] for each in options]
-            if self._takes_the_largest(worst):
-                for choice in islice(tiers.choices(options, weight - self.extra), 8):
-                    yield worst, choice
+            yield from ((worst, each) for each in islice(tiers.choices(options, weight - self.extra), 8))
 
     def _options(self, n: int, worst: int) -> list[Option]:
         grades = self.problem.bearers[n].grades
@@ -212,7 +181,10 @@ class Relaxation:
 
     @cached_property
     def bound(self) -> Score:
-        """The least score. Each figure holds for plans that meet those before it."""
+        """A score that no plan beats.
+
+        Each of its figures assumes that a plan has reached the earlier ones.
+        """
         haul, weight = self.haul(self.knapsack.taken)
         piles, knapsack = self.problem.piles, self.knapsack
         lost = sum(piles[n].worth * (piles[n].qty - haul.get(n, 0)) for n in self.problem.movable)

@@ -14,7 +14,7 @@ from laden.planner.plans import Plan
 from laden.planner.questions.base import (
     BaseQuestion,
     Speed,
-    Tier,
+    TierName,
     ceilings,
     everyone,
     source_named,
@@ -29,7 +29,7 @@ class Balance(BaseQuestion, frozen=True):
     """Spread what we hold, kit apart, and all that lies at `source`, with nobody slower than `pace`."""
 
     source: str | None = None
-    up_to: Tier = None
+    up_to: TierName = None
     pace: Speed = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:

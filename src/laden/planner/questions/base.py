@@ -11,7 +11,7 @@ from laden.planner.budget import Budget
 from laden.planner.plans import Options, Plan
 from laden.views.wording import pace_text
 
-Tier = str | int | None
+TierName = str | int | None
 Speed = str | int | float | None
 
 
@@ -27,7 +27,7 @@ class BaseQuestion(Record, frozen=True, tag_field="ask", tag=str.lower):
         return self.plan(report, budget)
 
 
-def ceilings(report: Report, up_to: Tier, pace: Speed) -> dict[str, int]:
+def ceilings(report: Report, up_to: TierName, pace: Speed) -> dict[str, int]:
     """The highest rank that each carrier may end in."""
     with within("pace"):
         speed = None if pace is None else amount(pace)

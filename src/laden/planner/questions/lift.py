@@ -17,7 +17,7 @@ from laden.planner.fast import tiers
 from laden.planner.fast.tiers import Option
 from laden.planner.goals import TIER_SUM, WORST_TIER
 from laden.planner.plans import Plan, Result
-from laden.planner.questions.base import BaseQuestion, Tier
+from laden.planner.questions.base import BaseQuestion, TierName
 
 
 class Lift(BaseQuestion, frozen=True, tag="share"):
@@ -26,7 +26,7 @@ class Lift(BaseQuestion, frozen=True, tag="share"):
     what: Which
     names: tuple[str, ...]
     source: str = GROUND
-    up_to: Tier = None
+    up_to: TierName = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
         rules, names = report.rules, self._lifters(report)

@@ -10,7 +10,7 @@ from laden.planner.budget import Budget
 from laden.planner.goals import Terms
 from laden.planner.piles import Closeness
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Tier, everyone, with_way_out
+from laden.planner.questions.base import BaseQuestion, TierName, everyone, with_way_out
 from laden.planner.replay import plan_from
 from laden.planner.search import searched
 
@@ -19,7 +19,7 @@ class Lighten(BaseQuestion, frozen=True):
     """Get one carrier down a tier, or down `to` one. Nobody else goes up a tier for it."""
 
     who: str
-    to: Tier = None
+    to: TierName = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
         who = report[self.who]

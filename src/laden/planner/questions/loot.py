@@ -23,7 +23,7 @@ from laden.planner.plans import Options, Plan
 from laden.planner.questions.base import (
     BaseQuestion,
     Speed,
-    Tier,
+    TierName,
     ceilings,
     everyone,
     source_named,
@@ -42,7 +42,7 @@ class Loot(BaseQuestion, frozen=True):
     What is named in `take` must come, and what is named in `leave` must not.
     """
 
-    up_to: Tier = None
+    up_to: TierName = None
     source: str = GROUND
     ditch: bool = False
     repack: bool = False
@@ -133,7 +133,7 @@ class Loot(BaseQuestion, frozen=True):
 
 def _reclaimed(report: Report) -> tuple[tuple[Edit, ...], Report, list[str]]:
     """The edit by which everyone first takes back what they set aside, the party after it, and its words."""
-    if owners.setters_aside(report.party):
+    if owners.claimants(report.party):
         change = apply(report, report.rules, Reclaim())
         if change.party != report.party:
             said = [f"First, {each}" for each in change.said if " takes back " in each]

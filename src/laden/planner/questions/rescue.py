@@ -17,7 +17,7 @@ from laden.planner.budget import Budget
 from laden.planner.goals import Terms
 from laden.planner.piles import Closeness
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Tier, everyone, with_way_out
+from laden.planner.questions.base import BaseQuestion, TierName, everyone, with_way_out
 from laden.planner.questions.lift import Lift
 from laden.planner.replay import plan_from
 from laden.planner.search import searched
@@ -32,7 +32,7 @@ class Rescue(BaseQuestion, frozen=True):
 
     whom: str
     by: str | None = None
-    up_to: Tier = None
+    up_to: TierName = None
     body: str | int | float | None = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:

@@ -8,7 +8,7 @@ from laden.engine.report import Report
 from laden.model.party import GROUND, Holder, counts
 from laden.planner.budget import Budget
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, Tier
+from laden.planner.questions.base import BaseQuestion, TierName
 from laden.planner.steps import Move, Step
 
 
@@ -20,7 +20,7 @@ class Split(BaseQuestion, frozen=True):
 
     names: tuple[str, ...] = ()
     source: str | None = None
-    up_to: Tier = None
+    up_to: TierName = None
     shares: dict[str, int | float | str] = {}
 
     def plan(self, report: Report, _: Budget) -> Plan:

@@ -16,7 +16,7 @@ class ShownPlan(NamedTuple):
     said: tuple[str, ...]
 
 
-class Proposals(dict[str, ShownPlan]):
+class ShownPlans(dict[str, ShownPlan]):
     """By the token that a form names each by. Only the latest are kept."""
 
     def keep(self, plans: dict[str, ShownPlan]) -> None:
