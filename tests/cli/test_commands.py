@@ -242,3 +242,23 @@ def test_what_people_try_first(laden, line, said):
 
 def test_another_word_for_a_command_leads_to_it(laden):
     assert "Did you mean use?" in laden("drink Ann potion", exits=2)
+
+
+def test_an_export_has_the_form_that_is_named_or_that_its_ending_says(laden, folder):
+    laden("new mazes-and-minotaurs --example")
+    assert laden("export").startswith("who,item,qty")
+    assert json.loads(laden("export Pyros --format md --json"))["text"].startswith("### Mazes")
+    laden("export -o sheets.HTM")
+    assert "<html" in (folder / "sheets.HTM").read_text()
+    assert "exists already" in laden("export -o sheets.HTM", exits=2)
+    assert "one of the endings" in laden("export -o sheets.pdf", exits=2)
+    assert "party file itself" in laden("export -o party.toml --format csv --force", exits=2)
+
+
+def test_a_dry_run_of_a_sale_changes_nothing_and_worth_adds_up(laden):
+    laden("new dnd5e")
+    laden("add ground ruby --value 50")
+    assert "nothing has changed" in laden("sell party treasure --dry-run")
+    assert "Its treasure is ruby" in laden("worth")
+    laden("sell party ruby --price 40")
+    assert json.loads(laden("worth --json"))[-1]["coins"] == 40

@@ -129,7 +129,7 @@ def export(who: str | None, form: str | None, output: str | None, force: bool) -
     """
     from laden.exchange import exports
 
-    ending = f".{form}" if form else os.path.splitext(output or ".csv")[1].lower()
+    ending = f".{form}" if form else os.path.splitext(output or "party.csv")[1].lower()
     if not (form := _FORMS.get(ending, form)):
         raise BadInput(f"Give {output} one of the endings {', '.join(_FORMS)}, or give --format.")
     text = exports.export(party_report(), form, who)
