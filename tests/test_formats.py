@@ -100,3 +100,15 @@ def test_a_name_that_the_catalogue_no_longer_lists_still_opens(folder):
     )
     (folder / "party.toml").write_text(f'rules = "house.toml"\n[places.ground]\ngear = ["2 {name.lower()}s"]')
     assert held(Table.open(), "ground") == {listed: 2}
+
+
+def test_a_history_of_format_3_keeps_its_secrets_its_renaming_and_its_undone_line(folder):
+    shutil.copytree(Path(__file__).parent / "formats" / "3", folder, dirs_exist_ok=True)
+    (folder / "history.sqlite").rename(".party.toml.history")
+    table = Table.open()
+    assert table.show()["Ann"].load == 55 + 1 + 2  # chain mail, 100 coins by the house rule, two torches
+    assert [(each.money, each.undone) for each in table.log(money="Ann")] == [(-30, True), (100, False)]
+    assert len(table.log()) - len(table.acting(player=True).log()) == 3  # the crypt, and its two things
+    table.redo(9)
+    table.undo(8)
+    assert (held(table, "Ann")["gp"], [each.name for each in table.party.carriers]) == (70, ["Ann", "Bo"])

@@ -524,3 +524,10 @@ def test_a_game_without_coins_sells_nothing_whatever_its_rate(folder):
     table.add("ground", Thing("jade statue", weight=1, value=200))
     with pytest.raises(BadInput, match="has no coins"):
         table.sell("party", "treasure")
+
+
+def test_what_does_not_divide_is_not_pinned_by_joining_a_pinned_purse(dnd):
+    dnd.add("Ann", "201 cp", owner="party")
+    dnd.add("Ann", "5 cp", owner="party", pinned=True)
+    dnd.split()
+    assert [each.qty for each in dnd.party.carrier("Ann").gear if each.pinned] == [5]

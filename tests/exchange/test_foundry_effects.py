@@ -226,3 +226,14 @@ def test_any_damage_gives_a_character_or_our_error(data):
         lambda file: Table.new("dnd5e-variant").import_files(Source("a.json", json.dumps(file).encode())),
         damaged(data, whole),
     )
+
+
+def test_armour_in_a_bag_of_holding_stays_there_though_it_is_ticked_as_equipped():
+    bag = item("Bag of Holding", kind="container", weight=15, properties=["weightlessContents"])
+    plate = item("Plate Armor", weight=65, strength=15, container="Bag of Holding")
+    (standing,) = (
+        Table.new("dnd5e")
+        .import_files(Source("a.json", json.dumps(actor(bag, plate)).encode()))
+        .after.carriers
+    )
+    assert (standing.load, standing.effects["movement"]) == (15, 30)

@@ -180,3 +180,14 @@ def test_other_files():
     assert FORMAT.recognises(actor() | {"_stats": None})
     with pytest.raises(BadInput, match="not a character"):
         imported(actor(kind="hazard"))
+
+
+@pytest.mark.parametrize(("carry", "other", "speed"), [("worn", 5, 35), ("worn", 15, 40), ("stowed", 15, 35)])
+def test_of_item_bonuses_to_speed_only_the_best_that_is_worn_counts(carry, other, speed):
+    anklets = item("Anklets", carry=carry, rules=faster(other, type="item"), usage={"value": "wornanklets"})
+    shoes = item("Swift Clogs", rules=faster(10, type="item"), usage={"value": "wornshoes"})
+    assert imported(actor(anklets, shoes)).after["Ann"].effects["movement"] == speed
+
+
+def test_what_is_dropped_is_not_carried_though_it_names_a_container_that_is_gone():
+    assert imported(actor(item("Anvil", bulk=4, carry="dropped", containerId="gone"))).after["Ann"].load == 0

@@ -325,7 +325,12 @@ def test_one_thing_has_no_second_count(line):
         added(line)
 
 
-def test_one_lot_of_many_has_a_count_and_one_rated_thing_a_weight():
+def test_one_lot_of_many_has_a_count():
     assert typed("1 Arrows (20)") == "20 arrow"
-    (idol,) = added("an idol (12)", "nephilim").party.ground.gear
-    assert (idol.qty, idol.weight) == (1, 12)
+
+
+def test_where_weights_are_bare_an_article_settles_no_number():
+    with pytest.raises(Unclear, match="a weight, or a count"):
+        added("a dagger (3), javelin (6)", "nephilim")
+    with pytest.raises(NotAList, match="second count"):
+        added("an opal (50)", "nephilim")

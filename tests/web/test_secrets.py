@@ -149,3 +149,11 @@ def test_a_new_secret_hides_no_line_that_only_has_its_letters(dnd):
     dnd.mark("Bo", "ring", seen_as="band")
     lines = " ".join(each.what for each in dnd.acting(player=True).log())
     assert ("string" in lines, " ring" in lines) == (True, False)
+
+
+def test_a_hidden_name_is_found_in_a_script_that_has_no_spaces(dnd):
+    dnd.place("古墓")
+    dnd.add("Ann", "5 gp")
+    dnd.pay("Ann", 5, reason="去古墓的地图")
+    dnd.place("古墓", hidden=True)
+    assert not any("古墓" in each.what for each in dnd.acting(player=True).log())

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from laden.edits import purses
 from laden.edits.draft import Draft
-from laden.edits.room import Caps, take_up
+from laden.edits.room import Caps, room, take_up
 from laden.edits.stacks import Stack
 from laden.engine.bins import lightens
 from laden.model.amounts import Amount, total
@@ -48,7 +48,8 @@ def deal(
         stack.take(stack.qty)
     for stack in purses.minted(PARTY, coinage.counted_out(remainder)[0]):
         floor.put(stack)
-        take_up(draft, stack, [spot], caps)
+        if fitting := room(draft, stack, spot, caps):
+            spot.put(stack.take(fitting))
     return shares
 
 

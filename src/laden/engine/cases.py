@@ -47,7 +47,7 @@ def run_cases(rules: Rules) -> dict[str, list[str]]:
         for name, case in cases.items():
             try:
                 results[name] = list(_failures(rules, case))
-            except LadenError as error:
+            except (LadenError, ValueError) as error:
                 results[name] = str(error).splitlines()
     if disorder := list(_disorder(rules)):
         results["the tiers come lightest first"] = disorder

@@ -52,8 +52,8 @@ class Problems:
         """Note what goes wrong in the block, and carry on after it."""
         try:
             yield
-        except BadInput as error:
-            for problem in error.problems:
+        except (BadInput, ValueError) as error:  # Python refuses to print a number of 5,000 digits
+            for problem in error.problems if isinstance(error, BadInput) else [str(error)]:
                 self.add(where, problem)
 
     def refuse(self) -> None:

@@ -41,6 +41,8 @@ KEYS = (
     "secret",
 )
 FLAGS = ("worn", "pinned", "treasure", "empty")
+MOST_RATING = 10
+"""A bare number above this is not taken for a weight, unless the thing has a count as well."""
 _MOST_WORDS, _LONGEST_LISTED = 7, 12
 
 _QUOTE = r'"((?:[^"]|""){1,2000})"|“([^”]{1,2000})”'
@@ -331,8 +333,11 @@ class _Parser:
 
     def number(self, row: Row, text: str) -> None:
         """In a game whose weights are bare numbers, it is left open which this is."""
-        if self.names.has_bare_weights and not self.names.coin(row.name) and "number" not in row.facts:
-            row.facts["number"], row.count = text, "1" if self.is_single(row) else row.count
+        could_weigh = (
+            self.names.has_bare_weights and not self.names.coin(row.name) and "number" not in row.facts
+        )
+        if could_weigh and (row.count or not self.is_single(row) or number(text) <= MOST_RATING):
+            row.facts["number"] = text
         else:
             self.counted(row, text)
 

@@ -17,7 +17,7 @@ from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import Thing
 from laden.reader import measures, weights
 from laden.reader.doubts import Doubts
-from laden.reader.grammar import rows_of
+from laden.reader.grammar import MOST_RATING, rows_of
 from laden.reader.likeness import Names
 from laden.reader.numerals import number
 from laden.reader.reading import Reading
@@ -29,7 +29,6 @@ from laden.rules.traits import switch
 
 _OPEN_COUNT = re.compile(r"\?|\d*d\d.*|[1-9]\d{0,2}\.\d{3}", re.IGNORECASE)
 """Dice, or a point that may mark thousands."""
-_MOST_RATING = 10
 
 
 def list_of(text: str, names: Names) -> list[Row]:
@@ -100,7 +99,7 @@ class Maker:
             self._numbers = self.doubts.choose("numbers", question, "weight", "count")
 
     def _is_count(self, row: Row) -> bool:
-        is_many = is_plural(row.name) or number(row.facts["number"]) > _MOST_RATING
+        is_many = is_plural(row.name) or number(row.facts["number"]) > MOST_RATING
         return is_many and not row.count and not self._is_rating(row)
 
     def _is_rating(self, row: Row) -> bool:

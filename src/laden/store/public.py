@@ -70,7 +70,7 @@ class PublicLog:
         for number, (line, gist) in zip(range(len(spoken), 0, -1), spoken, strict=True):
             what = gist.public or line.what
             if not any(
-                name in gist.things or re.search(rf"(?<!\w){re.escape(name)}", what) for name in veiled
+                name in gist.things or re.search(rf"(?<![A-Za-z]){re.escape(name)}", what) for name in veiled
             ):
                 self.lines[line.id] = replace(line, id=number, what=what)
             veiled.update(gist.veiled)

@@ -96,8 +96,7 @@ class _Reader:
         self.traits()
         money = [Link(each, "", _id(row)) for row in self.rows for each in self.coins(row, "currency")]
         money += map(Link, self.coins(self.data, "currencies"))
-        links = [Link(self.thing(row), _id(row), _id(row, "containerEntityId")) for row in self.rows]
-        self.sheet.things = stowed([*links, *money], self.rules)
+        self.sheet.things = stowed([*map(self.link, self.rows), *money], self.rules)
         if money and field(self.data, "preferences.ignoreCoinWeight"):
             self.note("coins are counted, though D&D Beyond is set to ignore their weight")
         if records(self.data, "conditions"):
@@ -227,6 +226,12 @@ class _Reader:
 
     def coins(self, row: Json, key: str) -> list[Thing]:
         return coins(dig(row, key, dict), self.rules, self.sheet)
+
+    def link(self, row: Json) -> Link:
+        """A thing whose effects are in force comes out of its container, where it would have none."""
+        thing = self.thing(row)
+        is_at_work = thing and thing.worn and self.rules.facts(thing).modifiers
+        return Link(thing, _id(row), "" if is_at_work else _id(row, "containerEntityId"))
 
     def thing(self, row: Json) -> Thing | None:
         item = row["definition"]

@@ -114,6 +114,8 @@ class _Reader:
             return None
         # In Laden a thing's modifiers count only while it is worn, so whatever is at work is worn.
         worn = bool(granted or (item["type"] in _WORN and dig(system, "equipped", bool))) and in_use(item)
+        if worn and granted and dig(system, "container", str):
+            self.sheet.notes.append(f"{name} is packed away, so it has no effect until it is worn.")
         thing = of_sort(self.rules, self.named(name, item), _sort(item))
         thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
         thing = unless_unreadable(thing, field(system, "weight.value") or system.get("weight"))

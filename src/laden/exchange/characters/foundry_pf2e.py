@@ -84,9 +84,7 @@ def _read(data: Json, names: Names, doubts: Doubts) -> list[Sheet]:
 
 def _container(item: Json, is_place: bool) -> str:
     """What a character has dropped is gathered as if that were a container."""
-    return dig(item, "system.containerId", str) or (
-        _DROPPED if _carry(item) == _DROPPED and not is_place else ""
-    )
+    return _DROPPED if _carry(item) == _DROPPED and not is_place else dig(item, "system.containerId", str)
 
 
 def _part(data: Json, kind: str) -> Json:
@@ -244,16 +242,20 @@ class _Reader:
         if key == "BaseSpeed" and is_innate:
             traits["movement"] = max(value, traits["movement"] or 0)
         elif key == "FlatModifier" and any(each in _SPEEDS for each in selectors):
-            # Of bonuses of one type only the best counts, and of penalties the worst.
-            kind = dig(rule, "type", str) or "untyped", value > 0
-            so_far = 0 if kind[0] == "untyped" else self.speeds.get(kind, 0)
-            self.speeds[kind] = max(so_far, value, key=lambda each: max(each, -each))
-            adds["movement"] += self.speeds[kind] - so_far
+            kind = dig(rule, "type", str) or "untyped"
+            is_rival = kind != "untyped" and (is_innate or _in_use(item))
+            adds["movement"] += self.beyond_its_type(kind, value) if is_rival else value
         elif (limit := _LIMITS.get(dig(rule, "path", str))) and rule.get("mode") in ("add", "subtract"):
             adds[limit] += value if rule["mode"] == "add" else -value
         else:
             return False
         return True
+
+    def beyond_its_type(self, kind: str, change: Amount) -> Amount:
+        """Of the bonuses of one type only the best counts, and of the penalties only the worst."""
+        so_far = self.speeds.get((kind, change > 0), 0)
+        self.speeds[kind, change > 0] = most = (max if change > 0 else min)(so_far, change)
+        return most - so_far
 
     def links(self, item: Json, container: str, depth: int = 0) -> Iterator[Link]:
         """An item, and beside it whatever is attached to it."""

@@ -31,15 +31,13 @@ class Link(NamedTuple):
 def stowed(links: Iterable[Link], rules: Rules) -> list[Thing]:
     """The outermost things, each holding those that name it. What was in one that is left out is loose.
 
-    So is one whose container is missing, one in a ring of containers, and one whose effects are in force,
-    since in a container it would have none.
+    So is one whose container is missing, or that is in a ring of containers.
     """
     unplaced = dict(enumerate(links))
     ids = {link.id for link in unplaced.values() if link.id}
     inside: dict[str | None, list[int]] = defaultdict(list)
     for index, link in unplaced.items():
-        is_at_work = link.thing and link.thing.worn and rules.facts(link.thing).modifiers
-        inside[link.container if link.container in ids and not is_at_work else None].append(index)
+        inside[link.container if link.container in ids else None].append(index)
 
     def things(indexes: list[int], depth: int) -> Iterator[Thing]:
         for thing, own, _ in (unplaced.pop(index) for index in indexes if index in unplaced):
@@ -53,12 +51,13 @@ def stowed(links: Iterable[Link], rules: Rules) -> list[Thing]:
 def _filled(rules: Rules, thing: Thing, holds: list[Thing]) -> Iterator[Thing]:
     """Only a single thing can hold any, so the rest of its stack stands apart.
 
-    What was in a quiver belongs there, though the catalogue may not know it for an arrow.
+    An unlisted thing that was in a quiver belongs there, though the catalogue cannot know it for an arrow.
     """
     if holds and thing.qty > 1:
         yield replace(thing, qty=thing.qty - 1, worn=False)
+    quiver = rules.facts(thing)
     for index, each in enumerate(holds):
-        if (quiver := rules.facts(thing)).takes and not taken_as(quiver, rules.facts(each)):
+        if quiver.takes and not (rules.find(each.item) or taken_as(quiver, rules.facts(each))):
             holds[index] = replace(each, tags=(*each.tags, next(iter(quiver.takes))))
     yield replace(thing, qty=1, holds=tuple(holds)) if holds else thing
 

@@ -49,7 +49,7 @@ class Relaxation:
     @property
     def is_possible(self) -> bool:
         """False is a proof that there is no plan. True proves nothing."""
-        return self.room >= 0 and not self.bare.faults
+        return self.room >= 0 and not self.bare.faults and max(+self.musts, default=0) <= self._largest()
 
     def _priority(self, n: int) -> tuple[bool, int, bool, int]:
         pile = self.problem.piles[n]
