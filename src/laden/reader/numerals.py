@@ -1,6 +1,7 @@
 """Numbers as people write them: `2,300`, `1/2`, `two hundred and ten`, `half a dozen`."""
 
 import re
+from functools import lru_cache
 
 from laden.model.amounts import WHOLE, Amount, amount
 from laden.model.decoder import within
@@ -27,6 +28,7 @@ DICE = r"\d{0,3}d\d{1,3}(?: ?[+x×*-] ?\d[\d,]{0,8}){0,2}(?![\d])"
 _WHOLE_TEXT = re.compile(rf"{NUMBER}|\d+,\d\d?|\d{{1,3}}(?: \d{{3}})+")
 
 
+@lru_cache(maxsize=4096)  # a spreadsheet says the same few counts over and over
 def number(text: str) -> Amount:
     """Raises BadInput for what is no number, or is past the limits."""
     text = text.strip().casefold()

@@ -68,7 +68,9 @@ class Inventory:
 
     def text(self, line: Cells, column: str) -> str:
         """Empty for `-` or `none`, and without the apostrophe that keeps a spreadsheet from running it."""
-        text = " ".join(cell_text(line[self.at[column]]).split()) if column in self.at else ""
+        if column not in self.at:
+            return ""
+        text = " ".join(cell_text(line[self.at[column]]).split())
         text = text[1:] if text[:1] == "'" and re.match(FORMULA_START, text[1:]) else text
         return "" if cells.is_blank(text) and (column != "item" or len(text) < 5) else text
 
@@ -158,8 +160,8 @@ class Inventory:
 
     def figure(self, row: Row, line: Cells, column: str) -> tuple[Amount | None, str]:
         """In the party's own units, and whether it says that it is for each or for all."""
-        with _noting(row):
-            if self.text(line, column):
+        if self.text(line, column):
+            with _noting(row):
                 text, spread = cells.figure(line[self.at[column]], self.decimal)
                 text = f"{text} {self.columns.units[column]}".strip() if text[-1:].isdigit() else text
                 read = self.names.lexicon.value_of if "value" in column else self.names.lexicon.weight_of

@@ -18,7 +18,7 @@ def first_plan(relaxation: Relaxation, budget: Budget) -> Loads | None:
     """The best haul in the lowest tiers, or failing that the nearest to it that could be packed."""
     problem = relaxation.problem
     haul, weight = relaxation.haul(relaxation.knapsack.taken)
-    for _, choice in islice(relaxation.choices(weight), 8 if budget.left else 2):
+    for _, choice in islice(relaxation.choices(weight), 16 if budget.left else 2):
         aims = {
             n: problem.bearers[n].caps[each.rank] for n, each in zip(relaxation.rooms, choice, strict=True)
         }

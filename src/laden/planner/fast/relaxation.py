@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 
 from laden.model.amounts import divided_up
 from laden.planner.bins import ENDLESS
@@ -164,12 +163,16 @@ class Relaxation:
         return haul, weigh(self.musts) + sum(weights)
 
     def choices(self, weight: int) -> Iterator[tuple[int, tuple[Option, ...]]]:
-        """Each worst grade with room for a weight, and the choices of ranks under it: the best first."""
+        """Each worst grade with room for a weight, with choices of ranks under it.
+
+        Those are the best, and then the ones that are 1, 2, 4 and so on further down.
+        """
         for worst in range(max(self.bare.grades), self.worst + 1):
             options = [self._options(n, worst) for n in self.rooms]
             if TIER_SUM not in self.problem.terms.goals:
                 options = [each[-1:] for each in options]
-            yield from ((worst, each) for each in islice(tiers.choices(options, weight - self.extra), 8))
+            ranked = enumerate(tiers.choices(options, weight - self.extra))
+            yield from ((worst, each) for place, each in ranked if place.bit_count() <= 1)
 
     def _options(self, n: int, worst: int) -> list[Option]:
         grades = self.problem.bearers[n].grades
