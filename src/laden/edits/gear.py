@@ -267,7 +267,7 @@ class Abandon(Edit, frozen=True):
         gone = [each.take(each.qty) for each in loose if not any(map(is_kept, each.with_all_inside()))]
         draft.said.append(f"The party leaves {draft.labels(gone)} behind.")
         if own := [each for stack in gone for each in stack.with_all_inside() if each.owner != PARTY]:
-            draft.said.append(f"Left behind with it: {draft.labels(own, '')}.")
+            draft.said.append(f"That includes {draft.labels(own, '')}.")
         if root.inside:
             draft.said.append(
                 f"Still there to pick up: {draft.labels(root.inside, PARTY, with_contents=False)}."

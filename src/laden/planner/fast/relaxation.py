@@ -13,7 +13,7 @@ from laden.model.amounts import divided_up
 from laden.planner.bins import ENDLESS
 from laden.planner.fast import tiers
 from laden.planner.fast.knapsack import Knapsack, Offer
-from laden.planner.fast.subset_sum import Units, weigh
+from laden.planner.fast.subset_sum import FINEST, Units, heaviest, sums, weigh
 from laden.planner.fast.tiers import Option
 from laden.planner.goals import TIER_SUM
 from laden.planner.loads import Score
@@ -41,6 +41,7 @@ class Relaxation:
         self.sizes = {n: weight // self.unit for n, weight in least.items() if weight}
         self._measure_rooms()
         self._stock()
+        self._trim_rooms()
         self.extra = sum(self.savings)
         self.room = self.extra + sum(each[-1] for each in self.rooms.values()) - weigh(self.musts)
         self.knapsack = Knapsack(self.offers, max(0, self.room))
@@ -140,6 +141,19 @@ class Relaxation:
             filled, worth = filled + left, worth + left * pile.worth
         counts[sack, worth, name] += filled > 0
         return certain
+
+    def _trim_rooms(self) -> None:
+        """A room is only as big as the heaviest load that the things can make in it."""
+        stock = self.musts.copy()
+        for n in self.sizes.keys() - self.given.keys():
+            stock[self.sizes[n]] += self.problem.piles[n].qty
+        for name, numbers in self.lots.items():
+            stock[self._sack(name)] += sum(self.problem.piles[n].qty for n in numbers)
+        most = max([0, *(each[-1] for each in self.rooms.values())])
+        if self.is_lumpy and most <= FINEST:
+            reach = sums(list(stock.items()), most)[-1]
+            for n, rooms in self.rooms.items():
+                self.rooms[n] = [room if room < 0 else heaviest(reach, room) for room in rooms]
 
     def _largest(self) -> int:
         """The largest thing that anyone could take."""
