@@ -28,6 +28,7 @@ def deal(
     """
     coinage, parts = draft.rules.coinage, total(dues.values())
     remainder, shares = purses.worth_of(draft, coins) - parts, dict[str, list[Stack]]()
+    coins = _gathered(coins)
     holders = {stack: draft.holder_of(stack) for stack in coins}
     heaps = {stack: (stack.entry.item, isinstance(holders[stack], Place)) for stack in coins}
     for name, due in dues.items():
@@ -51,6 +52,15 @@ def deal(
         if fitting := room(draft, stack, spot, caps):
             spot.put(stack.take(fitting))
     return shares
+
+
+def _gathered(coins: list[Stack]) -> list[Stack]:
+    """Like coins that lie together become one stack, since finding room for each stack weighs the party."""
+    firsts = dict[object, Stack]()
+    for stack in coins:
+        if (first := firsts.setdefault((stack.parent, stack.entry.identity), stack)) is not stack:
+            first.qty += stack.take(stack.qty).qty
+    return list(firsts.values())
 
 
 def _part(
