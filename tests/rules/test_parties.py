@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from laden import BadInput, LadenError, Table
+from laden import BadInput, LadenError, Modifier, Table, Thing
 
 HEAD = 'rules = "mazes-and-minotaurs"\n'
 ANN = HEAD + "[carriers.Ann]\ntraits = { might = 10 }\n"
@@ -124,3 +124,11 @@ def test_any_entry_is_understood_or_refused(text):
             assert edit().said
         except LadenError as error:
             assert str(error)
+
+
+def test_an_edit_with_many_problems_is_told_each_once_up_to_the_limit(dnd):
+    things = tuple(Thing(f"idol {n}", weight=1, modifiers=(Modifier("luck", add=1),)) for n in range(60))
+    with pytest.raises(BadInput) as error:
+        dnd.add("Ann", *things)
+    *problems, last = error.value.problems
+    assert (len(problems), len(set(problems)), last) == (50, 50, "Stopped after 50 problems.")

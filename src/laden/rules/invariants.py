@@ -35,11 +35,12 @@ def check_party(party: Party, rules: Rules) -> None:
             )
     owners = dict.fromkeys(["", PARTY, *(carrier.name for carrier in party.carriers)])
     for each in party.holders:
-        with problems.at(each.name):
-            for path, entry in walk(all_of(each)):
-                entries += 1
-                maxima.check_depth(len(path) - 1)
-                _check_entry(entry, each.name, rules, owners, problems)
+        for path, entry in walk(all_of(each)):
+            if len(path) > maxima.DEPTH:
+                problems.add(each.name, maxima.TOO_DEEP)
+                break
+            entries += 1
+            _check_entry(entry, each.name, rules, owners, problems)
     maxima.check_count(entries, len(party.carriers))
     problems.refuse()
     _check_carrying(party)
