@@ -179,12 +179,14 @@ class Table:
     def _change(self, make: Callable[[Report], Change]) -> Change:
         """A player's change is made to the party as they know it, and then its secrets are put back."""
         manner, keeper = self._manner, self.keeper
+        seen: Report | None = None
 
         def checked(report: Report) -> Change:
+            nonlocal seen
             manner.check_seen(manner.seen and self.stamp)
             if not manner.player:
                 return make(report)
-            change = make(keeper.known(report))
+            change = make(seen := keeper.known(report))
             check_for_player(change)
             return replace(change, before=report, after=restored(report, change))
 
@@ -193,9 +195,7 @@ class Table:
             if manner.dry_run
             else keeper.change(checked, manner.who, manner.player)
         )
-        if manner.player:
-            return replace(change, before=(seen := known(change.before)), after=known(change.after, seen))
-        return change
+        return replace(change, before=seen, after=known(change.after, seen)) if seen else change
 
     def join(self, name: str, /, kind: str = "", **traits: Number | bool) -> Change:
         """Add a person, or an animal or vehicle of some `kind`."""

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import click
@@ -63,7 +64,7 @@ def answer(question: BaseQuestion, apply: bool, seconds: float = 5) -> None:
     if apply and found.edits:
         table.carry_out(found)
     is_done = apply and bool(found.edits) and not given("dry_run")
-    tell(lambda: found.view() | {"applied": is_done}, [*_draw_plan(found), *_draw_ending(found, is_done)])
+    tell(lambda: found.view() | {"applied": is_done}, chain(_draw_plan(found), _draw_ending(found, is_done)))
     if found.status == "impossible":
         raise click.exceptions.Exit(1)
     return None

@@ -11,7 +11,7 @@ from laden.model.errors import listed
 from laden.model.party import Carrier, Holder, Place
 from laden.rules.owners import possessive
 from laden.rules.ruleset import Rules
-from laden.views import wording
+from laden.views import why, wording
 
 if TYPE_CHECKING:
     from laden.edits.change import Change
@@ -99,6 +99,12 @@ def draw_holder(report: Report, holder: Holder) -> Iterator[str]:
             yield from wrapped(wording.modifier_text(report.rules, modifier), 2, 2, dim=True)
     yield ""
     yield from draw_tree(rules, [Line("load", line.amount, "", line.parts)])
+
+
+def draw_why(report: Report, holder: Holder) -> Iterator[str]:
+    """The answer, and then its working."""
+    yield from wrapped(why.answer(report, holder), bold=True)
+    yield from draw_tree(report.rules, why.working(report, holder))
 
 
 def draw_tree(rules: Rules, roots: Sequence[Line]) -> Iterator[str]:

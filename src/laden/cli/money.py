@@ -106,7 +106,8 @@ def worth() -> None:
     from laden.cli.drawings import draw_worth
 
     table = open_table()
-    tell(table.worth, draw_worth(table.rules, table.worth()))
+    everyone = table.worth()
+    tell(lambda: everyone, draw_worth(table.rules, everyone))
 
 
 @click.command()

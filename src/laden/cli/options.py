@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -114,7 +115,8 @@ def open_table() -> "Table":
 def tell_change(change: "Change") -> None:
     from laden.cli.drawings import draw_change
 
-    tell(change.view, [*draw_change(change), *["(A dry run: nothing has changed.)"] * given("dry_run")])
+    ending = ["(A dry run: nothing has changed.)"] if given("dry_run") else []
+    tell(change.view, chain(draw_change(change), ending))
 
 
 def editing(command: Callable[..., "Change"]) -> Callable[..., None]:

@@ -9,7 +9,6 @@ from laden.cli.options import (
     who,
 )
 from laden.cli.terminal import given, say, say_json, tell, wrapped
-from laden.views import why
 from laden.views.data import report_view, why_view
 
 
@@ -47,12 +46,11 @@ def explain(who: str) -> None:
     \b
       laden explain Zenith
     """
-    from laden.cli.drawings import draw_tree
+    from laden.cli.drawings import draw_why
 
     report = party_report()
     holder = report.party.holder(who)
-    answer, working = why.answer(report, holder), why.working(report, holder)
-    tell(lambda: why_view(report, holder), [*wrapped(answer, bold=True), *draw_tree(report.rules, working)])
+    tell(lambda: why_view(report, holder), draw_why(report, holder))
 
 
 @click.command()

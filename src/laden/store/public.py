@@ -43,13 +43,13 @@ def _words(change: Change, seen: Change, by_a_player: bool) -> str:
 
 def _veiled(change: Change, seen: Change) -> set[str]:
     """The names of the things and places that the players knew, and that are now hidden or disguised."""
-    was, now = change.before.party, change.party
-    if (_hidden(was), _disguised(was)) == (hidden := _hidden(now), _disguised(now)):
+    was, hidden, disguised = change.before.party, _hidden(change.party), _disguised(change.party)
+    if (_hidden(was), _disguised(was)) == (hidden, disguised):
         return set()
     knew, know = (
         counts(entry for each in side.party.holders for entry in all_of(each)) for side in (seen.before, seen)
     )
-    things = {*(knew - know)} & {*_disguised(now), *(entry.item for entry in entries_of(hidden))}
+    things = {*(knew - know)} & {*disguised, *(entry.item for entry in entries_of(hidden))}
     return things | ({each.name for each in hidden} & {each.name for each in seen.before.party.places})
 
 
