@@ -4,7 +4,7 @@ from laden.edits.bearers import Carry, Hitch, PutDown, Share
 from laden.edits.buying import Buy
 from laden.edits.cargo import Unload
 from laden.edits.change import Change, apply
-from laden.edits.edit import Edit, Pick
+from laden.edits.edit import Edit, Pick, Recount
 from laden.edits.gear import Abandon, Add, Mark, Remove, Restock
 from laden.edits.meals import Camp
 from laden.edits.members import AddPlace, Join, Leave, Rename, Reveal
@@ -97,6 +97,7 @@ __all__ = [
     "Question",
     "Reading",
     "Reclaim",
+    "Recount",
     "Refused",
     "Remove",
     "Rename",

@@ -23,8 +23,8 @@ class Edit(Record, frozen=True, tag_field="do", tag=lambda name: re.sub(r"\B([A-
 class Pick(Record, frozen=True):
     """An exact way to name a stack, for programs. People type `3 javelins` or `rope in sack`.
 
-    `at` is its path before the first edit of the batch. `key` finds it even if others have edited since.
-    Without `qty`, the whole stack is meant.
+    `at` is its path before the first edit of the batch, or at the batch's last `Recount`. `key` finds it even
+    if others have edited since. Without `qty`, the whole stack is meant.
     """
 
     item: str
@@ -34,3 +34,15 @@ class Pick(Record, frozen=True):
 
 
 Which = str | Pick
+
+
+class Recount(Edit, frozen=True):
+    """From here on, a `Pick` means a stack of the party as the batch's earlier edits have left it.
+
+    A plan needs this when it has steps to take before the moves that it searched for.
+    """
+
+    says_what_is_so: ClassVar[bool] = True
+
+    def make(self, draft: "Draft") -> None:
+        draft.restart(draft.frozen(), draft.rules)

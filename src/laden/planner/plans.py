@@ -30,7 +30,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     title: str
     status: Literal["best", "good", "impossible"]
     change: Change
-    edits: tuple[Edit, ...] = ()
+    """A dry run of its edits."""
+    speaks_for_itself: bool = False
+    """Whether it is one edit, whose own words say more than steps would."""
     moves: tuple[Move, ...] = ()
     """All that changes hands, with what goes along inside a container."""
     doings: tuple[Step, ...] = ()
@@ -61,6 +63,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     """A better pace that could be asked for, at some cost in tiers."""
 
     @property
+    def edits(self) -> tuple[Edit, ...]:
+        """What carrying it out sends: the very edits that were tried."""
+        return self.change.edits
+
+    @property
     def after(self) -> Report:
         """The party as it would be."""
         return self.change.after
@@ -75,11 +82,6 @@ class Plan(Struct, frozen=True, kw_only=True):
     def limit(self) -> str:
         """For loot, what was asked for: a tier, or a pace."""
         return self.tier if self.pace is None else effect_text(self.after.rules, MOVEMENT, self.pace)
-
-    @property
-    def speaks_for_itself(self) -> bool:
-        """Whether it is one edit, whose own words say more than steps would."""
-        return bool(self.change.said)
 
     @property
     def gaps(self) -> list[str]:

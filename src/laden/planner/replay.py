@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from laden.edits.bearers import Carry
 from laden.edits.change import Change, apply
-from laden.edits.edit import Edit, Pick
+from laden.edits.edit import Edit, Pick, Recount
 from laden.edits.moves import Give
 from laden.engine.report import Report
 from laden.model.amounts import ratio, total
@@ -30,12 +30,15 @@ def plan_from(search: Search, title: str, before: Report, first: tuple[Edit, ...
         return Plan(
             title=title, status="impossible", change=Change((), before, before), excess=excess, notes=said
         )
-    edits: list[Edit] = [*_gives(loads)]
+    gives = list(_gives(loads))
+    # The gives pick their stacks from the party that was searched, which `first` may have rearranged.
+    edits = [*first, Recount(), *gives] if first and gives else [*first, *gives]
     lifts = {}
     if loads.rescuer is not None:
         edits.append(Carry(rescuer := problem.bearers[loads.rescuer].name, problem.terms.fallen))
         lifts[rescuer] = f"carry {problem.terms.fallen}"
-    after = apply(problem.report, problem.rules, edits).after if edits else problem.report
+    change = apply(before, before.rules, edits) if edits else Change((), before, before)
+    after = change.after
     # A load may come out lighter: a pack that goes back to its owner is worn again.
     caps = (each.caps[rank] for each, rank in zip(problem.bearers, loads.ranks, strict=True))
     if any(each.load * problem.weight_scale > cap for each, cap in zip(after.carriers, caps, strict=False)):
@@ -52,8 +55,7 @@ def plan_from(search: Search, title: str, before: Report, first: tuple[Edit, ...
     return Plan(
         title=title,
         status="best" if all(each.figure == each.bound for each in results) else "good",
-        change=Change((), before, after),
-        edits=(*first, *edits),
+        change=change,
         moves=tuple(_moves(loads)),
         doings=tuple(_steps(loads)),
         lifts=lifts,

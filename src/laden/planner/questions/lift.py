@@ -57,7 +57,9 @@ class Lift(BaseQuestion, frozen=True, tag="share"):
         )
         borne = {name: ratio(weight * part, total(parts)) for name, part in edit.shares.items()}
         lifts = {name: f"bear {rules.weight_text(part)}" for name, part in borne.items()}
-        return Plan(title=title, status="best", change=change, edits=(edit,), lifts=lifts, goals=goals)
+        return Plan(
+            title=title, status="best", change=change, speaks_for_itself=True, lifts=lifts, goals=goals
+        )
 
     def _lifters(self, report: Report) -> list[str]:
         names = list(dict.fromkeys(report[name].name for name in self.names))

@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from laden.edits.bearers import Carry, PutDown
-from laden.edits.change import Change, apply
+from laden.edits.change import apply
 from laden.edits.edit import Edit
 from laden.edits.traits import Set
 from laden.engine import allowances
@@ -90,11 +90,10 @@ class Rescue(BaseQuestion, frozen=True):
         best = max((each for each in plans if each.edits), key=lambda each: each.speed, default=None)
         if not best or (alone.edits and best.speed < alone.speed and not alone.warning):
             return None
-        change = Change((), alone.change.before, best.after)
+        before = alone.change.before
+        change = apply(before, before.rules, [*first, *best.edits])
         lifts = {name: f"{step} of {start[self.whom].name}" for name, step in best.lifts.items()}
-        return replace(
-            best, title=alone.title, change=change, edits=(*first, *best.edits), lifts=lifts, goals=()
-        )
+        return replace(best, title=alone.title, change=change, speaks_for_itself=False, lifts=lifts, goals=())
 
     def _with_way_out(self, report: Report, plan: Plan, budget: Budget) -> Plan:
         slowest = max(plan.after.walkers, key=lambda each: each.rank)
