@@ -108,7 +108,7 @@ def test_a_history_of_format_3_keeps_its_secrets_its_renaming_and_its_undone_lin
     table = Table.open()
     assert table.show()["Ann"].load == 55 + 1 + 2  # chain mail, 100 coins by the house rule, two torches
     assert [(each.money, each.undone) for each in table.log(money="Ann")] == [(-30, True), (100, False)]
-    assert len(table.log()) - len(table.acting(player=True).log()) == 3  # the crypt, and its two things
+    assert len(table.log()) - len(table.acting(player=True).log()) == 4  # the crypt's three, and an undone
     table.redo(9)
     table.undo(8)
     assert (held(table, "Ann")["gp"], [each.name for each in table.party.carriers]) == (70, ["Ann", "Bo"])

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from laden.edits.bearers import Carry, Hitch, PutDown
 from laden.edits.buying import Buy
 from laden.edits.cargo import Unload
-from laden.edits.change import Change, Edits, apply, check_for_player, objections
+from laden.edits.change import Change, Edits, apply
 from laden.edits.edit import Which
 from laden.edits.gear import Abandon, Add, Remove
 from laden.edits.meals import Camp
@@ -17,7 +17,6 @@ from laden.edits.members import AddPlace, Join, Leave, Rename, Reveal
 from laden.edits.money import Exchange, Pay
 from laden.edits.moves import Give, Wear
 from laden.edits.reclaim import Reclaim
-from laden.edits.screen import known, restored
 from laden.edits.selling import Sell
 from laden.edits.traits import Modify, NextTurn, Set, Spend
 from laden.edits.units import PlayIn
@@ -27,17 +26,20 @@ from laden.engine.lines import Line
 from laden.engine.report import Report
 from laden.engine.wealth import Wealth, wealth
 from laden.model.amounts import Amount
-from laden.model.errors import BadInput, NotAllowed, Refused, TooMuch
+from laden.model.errors import BadInput, NotAllowed, Refused
 from laden.model.party import GROUND, Modifier, Party, Thing
 from laden.planner.budget import Budget
 from laden.reader.reading import Reading
 from laden.rules.owners import owner_named
 from laden.rules.ruleset import Rules
+from laden.store.desk import Desk
 from laden.store.history import Version
 from laden.store.keeper import Keeper, MemoryKeeper
 from laden.store.manner import Manner
+from laden.store.masters_desk import MastersDesk
 from laden.store.new_party import starting_text
 from laden.store.party_file import FileKeeper
+from laden.store.players_desk import PlayersDesk
 from laden.views.data import report_view
 from laden.views.why import working
 
@@ -62,6 +64,7 @@ class Table:
 
     def __init__(self, keeper: Keeper, manner: Manner | None = None) -> None:
         self.keeper, self._manner = keeper, manner or Manner()
+        self.desk: Desk = (PlayersDesk if self._manner.player else MastersDesk)(keeper, self._manner)
 
     @classmethod
     def new(
@@ -109,15 +112,22 @@ class Table:
         dry_run: bool = False,
         player: bool = False,
         seen: str = "",
+        outcome: str = "",
     ) -> Self:
         """The same table, with edits logged under a name, overruling limits, or only tried.
 
         A `player` knows no secret, removes nobody and overloads nobody. With `seen`, a `stamp`, edits are
-        refused once the party has moved on from it. Each of these adds to what this table has already.
+        refused once the party has moved on from it. With the `outcome` of a dry run, they are refused if they
+        would do something else. Each of these adds to what this table has already.
         """
         was = self._manner
         manner = Manner(
-            who or was.who, force or was.force, dry_run or was.dry_run, player or was.player, seen or was.seen
+            who or was.who,
+            force or was.force,
+            dry_run or was.dry_run,
+            player or was.player,
+            seen or was.seen,
+            outcome or was.outcome,
         )
         if manner.player and manner.force:
             raise NotAllowed("Only the game master can overrule a limit.")
@@ -127,8 +137,7 @@ class Table:
 
     def show(self) -> Report:
         """Every load, tier and effect, as the party is at this moment."""
-        report = self.keeper.read().report
-        return self.keeper.known(report) if self._manner.player else report
+        return self.desk.report()
 
     @property
     def party(self) -> Party:
@@ -150,7 +159,7 @@ class Table:
     @property
     def stamp(self) -> str:
         """A short text that changes whenever the party file does."""
-        return self.keeper.stamp(self._manner.player)
+        return self.desk.stamp()
 
     def view(self) -> dict[str, Any]:
         """What `laden show --json` prints, with exact figures."""
@@ -174,28 +183,7 @@ class Table:
 
     def apply(self, edits: Edits) -> Change:
         """Make one edit, or several as one."""
-        return self._change(lambda report: apply(report, report.rules, edits, force=self._manner.force))
-
-    def _change(self, make: Callable[[Report], Change]) -> Change:
-        """A player's change is made to the party as they know it, and then its secrets are put back."""
-        manner, keeper = self._manner, self.keeper
-        seen: Report | None = None
-
-        def checked(report: Report) -> Change:
-            nonlocal seen
-            manner.check_seen(manner.seen and self.stamp)
-            if not manner.player:
-                return make(report)
-            change = make(seen := keeper.known(report))
-            check_for_player(change)
-            return replace(change, before=report, after=restored(report, change))
-
-        change = (
-            checked(keeper.read().report)
-            if manner.dry_run
-            else keeper.change(checked, manner.who, manner.player)
-        )
-        return replace(change, before=seen, after=known(change.after, seen)) if seen else change
+        return self.desk.change(lambda report: apply(report, report.rules, edits, force=self._manner.force))
 
     def join(self, name: str, /, kind: str = "", **traits: Number | bool) -> Change:
         """Add a person, or an animal or vehicle of some `kind`."""
@@ -395,11 +383,16 @@ class Table:
 
     def plan(self, question: "BaseQuestion", seconds: float | Budget = 5) -> "Plan":
         """Answer a question: `Balance`, `Loot`, `Lighten`, `Rescue`, `Lift` or `Split`."""
-        return question.plan(self.show(), _budget(seconds))
+        plan = question.plan(self.show(), _budget(seconds))
+        self.desk.check_rights(plan.change)
+        return plan
 
     def ask(self, question: "BaseQuestion", seconds: float | Budget = 5) -> "Plan | Options":
         """As `plan`; but `Loot` with no tier or pace is answered with a plan for each."""
-        return question.answer(self.show(), _budget(seconds))
+        answer = question.answer(self.show(), _budget(seconds))
+        for plan in answer.choices:
+            self.desk.check_rights(plan.change)
+        return answer
 
     def loot_options(
         self, *, source: str = GROUND, ditch: bool = False, repack: bool = False, seconds: float | Budget = 5
@@ -417,13 +410,13 @@ class Table:
                 raise Refused(plan.verdict)
             if report.party != plan.change.before.party:
                 raise Refused("The party has changed since that plan was made. Ask again.")
-            return _worded(report, plan.edits, said_of(plan))
+            return apply(report, report.rules, plan.edits)
 
-        return self._change(make)
+        return self.desk.change(make, said_of(plan))
 
     def apply_as(self, edits: Edits, said: tuple[str, ...]) -> Change:
         """Make edits that are told in these words, if any, in place of their own."""
-        return self._change(lambda report: _worded(report, edits, said))
+        return self.desk.change(lambda report: apply(report, report.rules, edits), said)
 
     # Other tools' files
 
@@ -476,13 +469,13 @@ class Table:
         """Import files, or a `Proposal`, as one edit. Raises `Unclear` until `answers` settles its queries.
 
         What is not a list raises `Proposed`, unless you `accept` it unseen. `to` takes what has no holder;
-        `weight` is for things that are like nothing in the catalogue. To `replace` is to take every
-        difference in someone who is imported again.
+        `weight` is for things that are like nothing in the catalogue. Of someone who is imported again, to
+        `replace` is to take every difference, and to `accept` is to keep all that only the party has.
         """
         from laden.exchange.imports import import_sources
 
         sources, fallback = _sources(files), None if weight is None else self.rules.weight(weight)
-        return self._change(
+        return self.desk.change(
             lambda report: import_sources(report, *sources, to, fallback, answers or {}, replace, accept)
         )
 
@@ -506,34 +499,21 @@ class Table:
         It is refused, naming the line in the way, if what this one brought is no longer there. A player can
         undo only their own lines.
         """
-        return self.keeper.turn_over(number, True, self._manner, self._check_turn)
+        return self.desk.turn_over(number, back=True)
 
     def redo(self, number: int | None = None) -> str:
         """Make a line that was undone stand again, by default the latest; return what it was."""
-        return self.keeper.turn_over(number, False, self._manner, self._check_turn)
-
-    def _check_turn(self, change: Change, goal: Report) -> None:
-        if self._manner.player:
-            check_for_player(change, goal)
-        elif not self._manner.force and (refusals := objections(change, goal)):
-            raise TooMuch(" ".join(refusals))
+        return self.desk.turn_over(number, back=False)
 
     def log(self, most: int = 20, *, money: str = "") -> list[Version]:
         """The latest lines, newest first. With an owner as `money`, only those that changed their coins."""
-        return self.keeper.log(
-            most, money and owner_named(self.rules, self.party, money), self._manner.player
-        )
+        return self.desk.log(most, money and owner_named(self.rules, self.party, money))
 
 
 def said_of(plan: "Plan") -> tuple[str, ...]:
     """What the log says of a plan; nothing if its one edit says it best."""
     steps = (f"{who}: {step}." for who, step in plan.steps.items())
     return () if plan.speaks_for_itself else (f"{plan.title}.", *steps)
-
-
-def _worded(report: Report, edits: Edits, said: tuple[str, ...]) -> Change:
-    change = apply(report, report.rules, edits)
-    return Change(said, report, change.after) if said else change
 
 
 def _sources(files: "Sequence[File]") -> "tuple[list[Source], list[Source | Proposal]]":

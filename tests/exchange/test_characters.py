@@ -133,7 +133,7 @@ def test_importing_again_updates_and_is_one_edit():
     table = Table.new("dnd5e")
     imported(table, actor(item("Rock", weight=400), item("Feat", "feat", [STRONG])))
     table.pin("Ann", "gp")
-    ann = imported(table, actor(item("Rock", weight=400))).after["Ann"]
+    ann = imported(table, actor(item("Rock", weight=400)), accept=True).after["Ann"]
     assert (held(table, "Ann"), ann.tier, ann.carrier.gear[1].pinned) == (
         {"Rock": 1, "gp": 50},
         "overloaded",

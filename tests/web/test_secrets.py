@@ -9,7 +9,7 @@ from forms import create_app
 from starlette.testclient import TestClient
 
 from laden import NotAllowed, Table, Thing
-from laden.edits import screen
+from laden.edits import looks
 from laden.web import routes
 from laden.web.links import Tokens
 
@@ -93,8 +93,8 @@ def test_every_route_answers_a_player_alike(seed):
 
 
 def test_that_would_catch_a_leak(monkeypatch):
-    seen = screen._seen
-    monkeypatch.setattr(screen, "_seen", lambda rules, entry: entry if entry.secret else seen(rules, entry))
+    seen = looks.look_of
+    monkeypatch.setattr(looks, "look_of", lambda rules, entry: entry if entry.secret else seen(rules, entry))
     with pytest.raises(AssertionError):
         compare(0)
 
@@ -112,8 +112,9 @@ def test_a_disguised_thing_keeps_its_truth_through_all_that_a_player_does():
         "signet": "ring",
     }
     assert [each.name for each in table.party.places if each.hidden] == ["crypt (hidden)"]
+    table.add("Bo", "sapphire", seen_as="odd stone")
     with pytest.raises(NotAllowed):
-        player.sell("Bo", "sword", price=5)
+        player.sell("Bo", "odd stone", price=5)
     assert table.reveal("Bo", "sword").said == ("The sword turns out to be flame tongue.",)
     assert "flame tongue" in [each.item for each in player.party.carrier("Bo").gear]
 

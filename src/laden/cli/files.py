@@ -46,7 +46,7 @@ class _NamingKinds(click.Command):
     "--to", metavar="WHO", help="Who gets what has no owner (default: the ground), or a character's name."
 )
 @click.option("--weight", metavar="W", help="For things that are like nothing in the catalogue.")
-@click.option("--yes", is_flag=True, help="Accept the proposal as it is.")
+@click.option("--yes", is_flag=True, help="Accept the proposal, and the usual answer to each difference.")
 @click.option("--propose", is_flag=True, help="Only print the proposal, as a list.")
 @click.option("--replace", is_flag=True, help="Of someone who is imported again, take every difference.")
 @click.option("--encoding", default="utf-8", help="Of a text file, if it is not UTF-8.")

@@ -101,7 +101,7 @@ def party_report() -> Report:
     report = read(given("file")).report
     if not given("players"):
         return report
-    from laden.edits.screen import known
+    from laden.screen.known import known
 
     return known(report)
 

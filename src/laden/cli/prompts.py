@@ -7,7 +7,7 @@ from typing import TypeVar
 import click
 
 from laden.cli.terminal import clean, draw_proposed, given, say, wrapped
-from laden.model.errors import TAKE_OR_KEEP, BadInput, Query, Refused, Unclear, quoted
+from laden.model.errors import TAKE, TAKE_OR_KEEP, BadInput, Query, Refused, Unclear, quoted
 
 T = TypeVar("T")
 
@@ -36,18 +36,21 @@ def answering(attempt: Callable[[dict[str, str]], T], typed: Sequence[str]) -> T
             if not (unclear.queries and _someone_is_there()):
                 raise
             differences = [query for query in unclear.queries if query.choices == TAKE_OR_KEEP]
-            answers |= _all_taken(differences)
-            taken = {query.key for query in differences if query.key in answers}
-            answers |= {query.key: _ask(query) for query in unclear.queries if query.key not in taken}
+            at_once = _all_at_once(differences)
+            answers |= at_once
+            answers |= {query.key: _ask(query) for query in unclear.queries if query.key not in at_once}
 
 
-def _all_taken(differences: list[Query]) -> dict[str, str]:
+def _all_at_once(differences: list[Query]) -> dict[str, str]:
     """Someone is imported again. No answers, if they are to be chosen one by one."""
     if len(differences) < 2:
         return {}
-    say(*(line for each in differences for line in wrapped(each.text, 2, 2)), err=True)
-    choice = _choose("Take all of these from the file, or choose for each?", "take", "each", "cancel")
-    return {each.key: choice for each in differences if choice == "take"}
+    say(*(line for each in differences for line in wrapped(f"{each.usual}  {each.text}", 2, 6)), err=True)
+    question = "Accept these answers, take every difference from the file, or choose for each?"
+    choice = _choose(question, "accept", "take", "each", "cancel")
+    if choice == "each":
+        return {}
+    return {each.key: each.usual if choice == "accept" else TAKE for each in differences}
 
 
 def reviewing(attempt: Callable[[str | None], T]) -> T:
@@ -89,5 +92,6 @@ def _someone_is_there() -> bool:
 
 def _ask(query: Query) -> str:
     say(*wrapped(query.text, 0, 2, bold=True), err=True)
-    answer: str = click.prompt(clean(f"  {_PROMPTS.get(query.kind) or ' / '.join(query.choices)}"), err=True)
+    prompt = clean(f"  {_PROMPTS.get(query.kind) or ' / '.join(query.choices)}")
+    answer: str = click.prompt(prompt, query.usual or None, err=True)
     return answer

@@ -10,7 +10,7 @@ from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, shown
 from laden.model.errors import BadInput, listed
-from laden.model.party import GROUND, PARTY, Carrier, Shared, named
+from laden.model.party import GROUND, Carrier, Shared, named
 from laden.rules.names import fold
 
 
@@ -34,18 +34,15 @@ class PutDown(Edit, frozen=True):
     what: str
 
     def make(self, draft: Draft) -> None:
-        loads = {load.name: load for load in draft.party.shared if load.entry}
-        name = named(self.what, [*draft.party.bearers(), *loads], "carried person or shared load")
-        if (load := loads.get(name)) and load.entry:
-            stack = Stack(replace(load.entry, holds=()), PARTY)
-            stack.inside = dict.fromkeys(draft.close(load))
-            for each in stack.inside:
-                each.parent = stack
-            to_ground(draft, [stack])
-            draft.reshare([each for each in draft.party.shared if each is not load])
+        borne = [*draft.party.bearers(), *(load.name for load in draft.party.shared if load.entry)]
+        index = draft.decide(lambda: borne.index(named(self.what, borne, "carried person or shared load")))
+        name = borne[index]
+        if load := next((each for each in draft.party.shared if each.entry and each.name == name), None):
+            to_ground(draft, [draft.put_down(load)])
+            draft.said.append(f"The {name} is put down.")
         else:
             release(draft, name)
-        draft.said.append(f"The {name} is put down." if load else f"{name} is put down.")
+            draft.said.append(f"{name} is put down.")
 
 
 class Share(Edit, frozen=True):
@@ -57,28 +54,43 @@ class Share(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         shares = {_standing(draft, name).name: part for name, part in self.shares.items()}
-        name = fold(self.what) if isinstance(self.what, str) else ""
-        item = draft.rules.find(self.what) if isinstance(self.what, str) else None
-        lifted = [each for each in draft.party.shared if fold(each.name) == name or each.name == item]
-        if lifted and (fold(lifted[0].name) == name or shares.keys() & lifted[0].shares.keys()):
-            load, verb = replace(lifted[0], shares=shares), "was lifted already, and has new shares"
-            draft.reshare([load if each is lifted[0] else each for each in draft.party.shared])
+        name, loads = fold(self.what) if isinstance(self.what, str) else "", list(draft.party.shared)
+        index = draft.decide(lambda: self._lifted(draft, shares))
+        if index is None:
+            self._lift(draft, name, shares)
+            load, verb = draft.party.shared[-1], "is shared"
         else:
-            load, verb = self._new_load(draft, name, shares), "is shared"
-            draft.reshare([*draft.party.shared, load])
+            loads[index] = replace(loads[index], shares=shares)
+            draft.reshare(loads)
+            load, verb = loads[index], "was lifted already, and has new shares"
+        draft.lifted = load.name
         split = listed(f"{name} {shown(part)}" for name, part in shares.items())
         draft.said.append(f"{f'The {load.entry.item}' if load.entry else load.name} {verb}: {split}.")
 
-    def _new_load(self, draft: Draft, folded: str, shares: dict[str, Amount]) -> Shared:
+    def _lifted(self, draft: Draft, shares: dict[str, Amount]) -> int | None:
+        """The index of the load that is meant, if it is lifted already.
+
+        It goes by its name; or by the catalogue's, if one of these bears it.
+        """
+        if not isinstance(self.what, str):
+            return None
+        loads, item = draft.party.shared, draft.rules.find(self.what)
+        meant = [each for each in loads if each.name == self.what]
+        meant += [each for each in loads if fold(each.name) == fold(self.what)]
+        meant += [each for each in loads if each.name == item and shares.keys() & each.shares.keys()]
+        return loads.index(meant[0]) if meant else None
+
+    def _lift(self, draft: Draft, folded: str, shares: dict[str, Amount]) -> None:
         if person := self._person(draft, folded):
             release(draft, person)
-            return Shared(person, shares)
+            draft.reshare([*draft.party.shared, Shared(person, shares)])
+            return
         picked = pick(draft, draft.party.holder(self.source), self.what)
         if len(picked) != 1:
             raise BadInput("Name one thing to share; put several in a container first.")
         ((stack, qty),) = picked
         draft.check_unbound(self.source, stack)
-        return Shared("", shares, replace(stack.take(qty).frozen(PARTY), worn=0))
+        draft.lift(stack.take(qty), shares)
 
     def _person(self, draft: Draft, folded: str) -> str:
         """The carrier of that name. One word of it will do, unless a thing there has that word too."""

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from laden.edits import looks
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.moves import move
 from laden.edits.stacks import Stack
 from laden.engine import allowances
 from laden.model.errors import listed
-from laden.model.party import GROUND, Carrier, Place
+from laden.model.party import GROUND, Carrier, Entry, Place
 from laden.rules import owners
 from laden.rules.schema import SUPPLY
 
@@ -55,20 +56,25 @@ def _purse(draft: Draft, carrier: Carrier) -> list[Stack]:
     return coins if sum(each.qty for each in coins) <= _PURSE else []
 
 
+def _look(draft: Draft, stack: Stack) -> Entry:
+    """People drop or keep a disguised thing as what they take it for."""
+    return looks.look_of(draft.rules, replace(stack.entry, worn=stack.worn))
+
+
 def _is_own_kit(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
-    return stack.owner == carrier.name and owners.is_kit(draft.rules, replace(stack.entry, worn=stack.worn))
+    return stack.owner == carrier.name and owners.is_kit(draft.rules, _look(draft, stack))
 
 
 def _is_missed(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
     """Spare torches and arrows are not worth a warning."""
-    return _is_own_kit(draft, carrier, stack) and SUPPLY not in draft.rules.facts(stack.entry).tags
+    return _is_own_kit(draft, carrier, stack) and SUPPLY not in draft.rules.facts(_look(draft, stack)).tags
 
 
 def _is_cargo(draft: Draft, carrier: Carrier, stack: Stack) -> bool:
     rules, item = draft.rules, draft.rules.facts(stack.entry)
     if stack.is_fixed(rules):
         return False
-    is_in_use = stack.worn > 0 and owners.is_kit(rules, replace(stack.entry, worn=stack.worn))
+    is_in_use = stack.worn > 0 and owners.is_kit(rules, _look(draft, stack))
     is_weightless = not (item.weight or item.lot or stack.inside)
     is_case = (
         bool(stack.inside)

@@ -1,10 +1,11 @@
 """Checking and making edits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -25,15 +26,17 @@ from laden.edits import (  # noqa: F401  (importing a verb is what registers it)
     units,
     uses,
 )
-from laden.edits.draft import Draft
+from laden.edits.draft import Decisions, Draft
 from laden.edits.edit import Edit
+from laden.edits.trace import Trace
 from laden.engine.assessment import assess
 from laden.engine.lines import Line, all_gear
 from laden.engine.report import Report, Standing
 from laden.model import maxima
 from laden.model.amounts import Amount, plain
 from laden.model.decoder import decode
-from laden.model.errors import BadInput, NotAllowed, TooMuch, listed
+from laden.model.difference import net
+from laden.model.errors import BadInput, TooMuch
 from laden.model.party import Party, Shared
 from laden.reader.reading import Reading
 from laden.rules.ruleset import Rules
@@ -60,11 +63,26 @@ class Change(msgspec.Struct, frozen=True):
     """Its containers are as full as their file says, which nobody is refused for."""
     line: int = 0
     """Its number in the log; 0 if it was only tried, or changed nothing."""
+    trace: Trace = Trace({})
+    """Where each stack came from."""
+    lifted: str = ""
+    work: Callable[[Draft], None] | None = None
+    decisions: Decisions = Decisions([], [])
+    """With its `work`, these serve to make it again to the party as the players know it."""
 
     @property
     def party(self) -> Party:
         """The party afterwards."""
         return self.after.party
+
+    @property
+    def gone(self) -> tuple[str, ...]:
+        """The carriers and places that it took out of the party, even if another now has the name."""
+        staying = {each.name for each in self.party.members}
+        were = (each.name for each in self.before.party.members)
+        return tuple(
+            each for each in were if each in self.leavers or self.renamed.get(each, each) not in staying
+        )
 
     def touched(self) -> list[tuple[Standing | None, Standing]]:
         """Each carrier whose load, limits or effects differ, as they were and as they are."""
@@ -73,12 +91,20 @@ class Change(msgspec.Struct, frozen=True):
         pairs = [(before.get(now.name), now) for now in self.after.carriers]
         return [(was, now) for was, now in pairs if not was or _outlook(was) != _outlook(now)]
 
-    def shared(self, parts: dict[str, Amount]) -> tuple[Shared, Line]:
-        """The load that has just been given these shares."""
-        loads = [
-            each for each in zip(self.party.shared, self.after.shared, strict=True) if each[0].shares == parts
-        ]
-        return max(loads, key=lambda each: each[0] not in self.before.party.shared)
+    def shared(self) -> tuple[Shared, Line]:
+        """The load that has just been given its shares, and what it weighs."""
+        load = next(each for each in self.party.shared if each.name == self.lifted)
+        return load, self.after.line(load)
+
+    @property
+    def outcome(self) -> str:
+        """A short text that is the same for two changes that do the same.
+
+        They say the same, the same things come and go, and those whom they touch end in the same tiers.
+        """
+        things = sorted(map(repr, net(self.before.party, self.party).items()))
+        tiers = [(now.name, now.rank) for _, now in self.touched()]
+        return f"{crc32(repr((self.said, things, tiers)).encode(errors='replace')):x}"
 
     def tier_changes(self) -> list[str]:
         """A sentence for each carrier who is in another tier than before, with its effects."""
@@ -126,15 +152,38 @@ def read_edits(edits: Edits, rules: Rules) -> tuple[Edit, ...]:
 def apply(party: Party | Report, rules: Rules, edits: Edits, *, force: bool = False) -> Change:
     """Make one edit, or several as one. Loads are judged once, at the end; `force` overrules the verdict."""
     before = party if isinstance(party, Report) else assess(party, rules)
-    checked, draft = read_edits(edits, before.rules), Draft(before)
-    for edit in checked:
-        edit.make(draft)
-    reading, after = Reading.of_all(draft.readings), draft.checked()
-    change = Change(tuple(draft.said), before, after, tuple(draft.leavers), reading, draft.renamed, checked)
+    checked = read_edits(edits, before.rules)
+
+    def make_each(draft: Draft) -> None:
+        for edit in checked:
+            edit.make(draft)
+
+    draft = Draft(before)
+    change = replace(worked(draft, make_each), edits=checked)
     is_judged = not (force or all(edit.says_what_is_so for edit in checked))
     if is_judged and (refusals := [*dict.fromkeys(draft.objections), *objections(change)]):
         raise TooMuch(" ".join(refusals))
     return change
+
+
+def worked(draft: Draft, work: Callable[[Draft], None]) -> Change:
+    """Do some work on a fresh draft, and finish it. Every change is made here, whether it lands or is tried.
+
+    Raises BadInput if it leaves no sound party. No load is judged.
+    """
+    work(draft)
+    return Change(
+        tuple(draft.said),
+        draft.before,
+        draft.checked(),
+        leavers=tuple(draft.leavers),
+        reading=Reading.of_all(draft.readings),
+        renamed=draft.renamed,
+        trace=draft.trace(),
+        lifted=draft.lifted,
+        work=work,
+        decisions=draft.decisions,
+    )
 
 
 def objections(change: Change, *earlier: Report) -> list[str]:
@@ -144,18 +193,6 @@ def objections(change: Change, *earlier: Report) -> list[str]:
         for each in (change, *(replace(change, before=each) for each in earlier))
     ]
     return [each for each in found[0] if all(each in others for others in found)]
-
-
-def check_for_player(change: Change, *earlier: Report) -> None:
-    """However it comes about, by an import or an undo too: a player removes nobody and overloads nobody."""
-    staying = {each.name for each in change.after.carriers}
-    were = (each.name for each in change.before.carriers)
-    if gone := {
-        each for each in were if each in change.leavers or change.renamed.get(each, each) not in staying
-    }:
-        raise NotAllowed(f"Only the game master can take {listed(sorted(gone))} out of the party.")
-    if refusals := objections(change, *earlier):
-        raise NotAllowed(f"{' '.join(refusals)} Only the game master can allow that.")
 
 
 def _overloads(change: Change) -> Iterator[str]:

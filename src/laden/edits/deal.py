@@ -56,11 +56,12 @@ def deal(
 
 def _gathered(coins: list[Stack]) -> list[Stack]:
     """Like coins that lie together become one stack, since finding room for each stack weighs the party."""
-    firsts = dict[object, Stack]()
+    heaps = dict[object, list[Stack]]()
     for stack in coins:
-        if (first := firsts.setdefault((stack.parent, stack.entry.identity), stack)) is not stack:
-            first.qty += stack.take(stack.qty).qty
-    return list(firsts.values())
+        heaps.setdefault((stack.parent, stack.entry.identity), []).append(stack)
+    for first, *others in heaps.values():
+        first.absorb(others)
+    return [heap[0] for heap in heaps.values()]
 
 
 def _part(

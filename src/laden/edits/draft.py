@@ -1,41 +1,69 @@
 """A party in the middle of a batch of edits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from laden.edits.stacks import Stack
+from laden.edits.trace import Origin, Trace, top_path
 from laden.engine.assessment import assess
 from laden.engine.report import Report
-from laden.model.errors import BadInput, Refused, listed
-from laden.model.party import PARTY, Carrier, Entry, Holder, Party, Path, Place, Shared
+from laden.model.amounts import Amount
+from laden.model.errors import BadInput, NotAllowed, Refused, listed
+from laden.model.party import PARTY, UNKNOWN, Carrier, Entry, Holder, Party, Path, Place, Shared
 from laden.reader.reading import Reading
 from laden.rules import owners, packs
 from laden.rules.entries import read_gear
 from laden.rules.invariants import check_party
-from laden.rules.ruleset import Rules
 
 if TYPE_CHECKING:
     from laden.reader.likeness import Names
 
-_Member = TypeVar("_Member", Carrier, Place)
+_T = TypeVar("_T")
+_Holder = TypeVar("_Holder", Carrier, Place, Shared)
+Picked = list[tuple[Stack, int]]
+"""Stacks, with how many of each."""
+
+
+class Found(NamedTuple):
+    """So many of a stack that a name or a pick turned out to mean, with who had it at that moment."""
+
+    origin: Origin
+    holder: str
+    qty: int
+
+
+class Decisions(NamedTuple):
+    """All that a batch settled by what things truly are, in order: what it `found`, and its `figures`.
+
+    With these, the same batch can be made to the party as the players know it, to learn its words there.
+    """
+
+    found: list[list[Found]]
+    figures: list[Any]
 
 
 class Draft:
-    """`party` is kept current but for its gear, which lives in stacks once an edit has opened it."""
+    """`party` is kept current but for its gear, which lives in stacks once an edit has opened it.
+
+    A stack that has been opened is kept to the end of the batch, so nothing is ever found a second time.
+    """
 
     def __init__(self, before: Report) -> None:
-        self.party, self.rules = before.party, before.rules
+        self.before, self.party, self.rules = before, before.party, before.rules
         self.said: list[str] = []
         self.objections: list[str] = []
         """What is wrong with the batch unless the game master overrules it."""
         self.leavers: list[str] = []
         self.renamed: dict[str, str] = {}
         self.readings: list[Reading] = []
-        self.paths: dict[str, dict[Path, Stack]] = {}
+        self.lifted = ""
+        """The name of the load that was last given its shares."""
+        self.decisions = Decisions([], [])
+        self._paths: dict[Stack, dict[Path, Stack]] = {}
         self._opened: dict[str, Stack] = {}
         self._report = before
         self._asides: Iterator[int] | None = None
@@ -46,8 +74,30 @@ class Draft:
         """A stack that stands for the holder, with their gear inside it."""
         if holder.name not in self._opened:
             root = Stack(Entry(holder.name, holds=holder.gear), owners.usual_owner(self.rules, holder))
-            self._opened[holder.name], self.paths[holder.name] = root, dict(root.contents())
+            self._opened[holder.name] = root
+            self._paths[root] = dict(root.contents())
+            top = top_path(holder)
+            for path, stack in self._paths[root].items():
+                stack.origins = (Origin(holder.name, top + path, 0, stack.qty),)
+            if isinstance(holder, Shared) and holder.entry:
+                root.origins = (Origin(holder.name, top, 0, holder.entry.qty),)
         return self._opened[holder.name]
+
+    def paths(self, holder: Holder) -> dict[Path, Stack]:
+        """The stacks that a holder had when the batch began or last recounted, wherever they are now."""
+        return self._paths[self.open(holder)]
+
+    def every_stack(self) -> list[Stack]:
+        """All that anyone has, however deep."""
+        return [stack for holder in self.party.holders for stack in self.open(holder).within()]
+
+    def recount(self) -> None:
+        """From here on, paths and keys are those of the party as it now stands."""
+        self.party = self.frozen()
+        for root in self._opened.values():
+            root.settle()
+            root.entry = replace(root.entry, holds=root.gear())
+            self._paths[root] = dict(root.contents())
 
     def has(self, stack: Stack) -> bool:
         """False once it, or what it is in, has been removed or made a shared load."""
@@ -55,8 +105,7 @@ class Draft:
 
     def holder_of(self, stack: Stack) -> Holder:
         """Who has it now."""
-        *_, root = stack.containers()
-        return self.party.holder(root.entry.item)
+        return self.party.holder(_root_of(stack).entry.item)
 
     def close(self, holder: Holder) -> list[Stack]:
         """The gear of a holder who is about to leave the party."""
@@ -104,6 +153,30 @@ class Draft:
             if self.rules.facts(each.entry).bound:
                 raise Refused(f"{holder} cannot put {each.entry.item} aside; it can only be removed.")
 
+    # What rests on the truth of a thing
+
+    def find(self, look: Callable[[], Picked]) -> Picked:
+        """Look for the stacks that are meant, and note which they were."""
+        picked = look()
+        found = [Found(stack.origins[0], _root_of(stack).entry.item, qty) for stack, qty in picked if qty]
+        self.decisions.found.append(found)
+        return picked
+
+    def decide(self, work_out: Callable[[], _T]) -> _T:
+        """Work out a count, a price or a reading, and note it."""
+        figure = work_out()
+        self.decisions.figures.append(figure)
+        return figure
+
+    def as_it_arrives(self, entry: Entry) -> Entry:
+        """A new thing, as this party is to have it."""
+        return entry
+
+    def check_identified(self, stack: Stack, refusal: str) -> None:
+        """Raises NotAllowed for a thing that the players know to be unidentified."""
+        if stack.entry.seen_as == UNKNOWN:
+            raise NotAllowed(refusal)
+
     # Holders
 
     @property
@@ -119,10 +192,51 @@ class Draft:
         self.party = replace(self.party, carriers=tuple(carriers))
 
     def reshare(self, loads: list[Shared]) -> None:
-        """Shared loads may be renamed when one comes or goes, so none stays open across that."""
-        self.party = self.party.sharing([self._current(load) for load in loads])
-        for name in self._opened.keys() - {each.name for each in self.party.members}:
-            del self._opened[name]
+        """These are now the shared loads. One that is kept may get another name, and keeps its stacks."""
+        roots = [self.open(load) for load in loads if load.entry]
+        for load in self.party.shared:
+            if load.entry:
+                self._opened.pop(load.name, None)
+        self.party = self.party.sharing(loads)
+        self._open_as([load for load in self.party.shared if load.entry], roots)
+
+    def lift(self, stack: Stack, shares: dict[str, Amount]) -> None:
+        """Make a shared load, the last of them, of a stack that is in nothing."""
+        load = Shared("", shares, replace(stack.frozen(PARTY), worn=0, holds=()))
+        root = self.open(load)
+        root.origins = stack.origins
+        stack.hand_contents_to(root)
+        for paths in self._paths.values() if root.inside else ():  # they are no longer where they were seen
+            for path in [path for path, each in paths.items() if _root_of(each) is root]:
+                del paths[path]
+        self.reshare([*self.party.shared, load])
+        del self._opened[load.name]
+
+    def put_down(self, load: Shared) -> Stack:
+        """End the sharing of a load that is a thing. Returns it as a stack that is in nothing."""
+        assert load.entry
+        root, stack = self.open(load), Stack(replace(load.entry, holds=()), PARTY)
+        stack.origins = root.origins
+        root.hand_contents_to(stack)
+        self.reshare([each for each in self.party.shared if each is not load])
+        return stack
+
+    def rename(self, old: str, new: str) -> None:
+        """Give a carrier or a place a new name, wherever they are named."""
+        for stack in self.every_stack():
+            stack.entry = stack.entry.renamed({old: new})
+            if stack.owner == old:
+                stack.owner = new
+        roots = [self._opened.pop(holder.name) for holder in self.party.holders]
+        self.party = self.party.renamed({old: new})
+        self._open_as(self.party.holders, roots)
+        self.renamed[self.first_name(old)] = new
+
+    def _open_as(self, holders: Iterable[Holder], roots: list[Stack]) -> None:
+        for holder, root in zip(holders, roots, strict=True):
+            root.entry = replace(root.entry, item=holder.name)
+            root.owner = owners.usual_owner(self.rules, holder)
+            self._opened[holder.name] = root
 
     def first_name(self, name: str) -> str:
         """What a holder was called before this batch renamed them, if it did."""
@@ -168,26 +282,31 @@ class Draft:
     # The party as it stands
 
     def frozen(self) -> Party:
-        """Carriers and places that are as they were at the last report are the same objects."""
-        return self._with_carriers(self._as_now(self.party.places))
+        """The party. Holders that are as they were before the batch are the same objects."""
+        return self._with_carriers(self._as_now(self.party.places, self.before.party.places), self.before)
 
     def report(self) -> Report:
         """The carriers as they stand. The places may be out of date: weighing a hoard again is slow."""
-        return self._assessed(self._with_carriers(self._report.party.places))
+        return self._assessed(self._with_carriers(self._report.party.places, self._report))
 
-    def _with_carriers(self, places: tuple[Place, ...]) -> Party:
-        carriers, shared = self._as_now(self.party.carriers), tuple(map(self._current, self.party.shared))
+    def _with_carriers(self, places: tuple[Place, ...], earlier: Report) -> Party:
+        carriers = self._as_now(self.party.carriers, earlier.party.carriers)
+        shared = self._as_now(self.party.shared, earlier.party.shared)
         return replace(self.party, carriers=carriers, places=places, shared=shared)
 
-    def _as_now(self, members: tuple[_Member, ...]) -> tuple[_Member, ...]:
-        earlier = {each.name: each for each in self._report.party.members}
+    def _as_now(self, holders: tuple[_Holder, ...], earlier: tuple[_Holder, ...]) -> tuple[_Holder, ...]:
+        """With their gear as it stands. One that equals an `earlier` one is that one."""
+        by_name = {each.name: each for each in earlier}
+        current = (self._with_gear(each) for each in holders)
+        return tuple(by_name[now.name] if by_name.get(now.name) == now else now for now in current)
 
-        def current(holder: _Member) -> _Member:
-            opened, was = self._opened.get(holder.name), earlier.get(holder.name)
-            now = replace(holder, gear=opened.gear()) if opened else holder
-            return was if isinstance(was, type(now)) and was == now else now
-
-        return tuple(map(current, members))
+    def _with_gear(self, holder: _Holder) -> _Holder:
+        root = self._opened.get(holder.name)
+        if root is None:
+            return holder
+        if not isinstance(holder, Shared):
+            return replace(holder, gear=root.gear())
+        return replace(holder, entry=holder.entry and replace(holder.entry, holds=root.gear()))
 
     def _assessed(self, party: Party) -> Report:
         """Only those who have changed since the last report are weighed again."""
@@ -199,11 +318,12 @@ class Draft:
         check_party(party := self.frozen(), self.rules)
         return self._assessed(party)
 
-    def restart(self, party: Party, rules: Rules) -> None:
-        """Go on from a party that was made out of `frozen()`."""
-        self.party, self.rules, self._opened = party, rules, {}
+    def trace(self) -> Trace:
+        """Of the finished party."""
+        return Trace(self._opened)
 
-    def _current(self, load: Shared) -> Shared:
-        if load.entry and load.name in self._opened:
-            return replace(load, entry=replace(load.entry, holds=self._opened[load.name].gear()))
-        return load
+
+def _root_of(stack: Stack) -> Stack:
+    """What stands for its holder; or the stack itself, once it is in nothing."""
+    *_, root = stack, *stack.containers()
+    return root

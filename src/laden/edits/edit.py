@@ -45,4 +45,4 @@ class Recount(Edit, frozen=True):
     says_what_is_so: ClassVar[bool] = True
 
     def make(self, draft: "Draft") -> None:
-        draft.restart(draft.frozen(), draft.rules)
+        draft.recount()

@@ -13,11 +13,10 @@ from laden.engine import allowances
 from laden.model import maxima
 from laden.model.amounts import Amount, Value, Weight
 from laden.model.decoder import decode
-from laden.model.errors import BadInput, NotAllowed, listed, quoted
+from laden.model.errors import BadInput, listed, quoted
 from laden.model.party import (
     GROUND,
     PARTY,
-    UNKNOWN,
     Carrier,
     Count,
     Entry,
@@ -33,6 +32,7 @@ from laden.rules.entries import check_tags, dressed, read_entry, read_gear
 from laden.rules.schema import CONSUMABLE
 
 _FIGURES = ("weight", "like", "value", "capacity", "scale", "free", "modifiers")
+UNIDENTIFIED = "Only the game master can change a thing that is not yet identified."
 
 
 class Add(Edit, frozen=True):
@@ -66,7 +66,7 @@ class Add(Edit, frozen=True):
         facts = {key: given[key] for key in self.facts}
         things = [Thing(each) if isinstance(each, str) and "qty" in facts else each for each in texts]
         weight = 0 if facts.get("like") else facts.get("weight")
-        reading = read_things(things, draft.names, self.answers, weight).settled()
+        reading = draft.decide(lambda: read_things(things, draft.names, self.answers, weight).settled())
         if not reading.things:
             skipped = "".join(f" Skipped {quoted(each)}." for each in reading.skipped[:3])
             raise BadInput(f"That names nothing to add.{skipped} Say it as in: 2 swords, 300 coins.")
@@ -89,9 +89,8 @@ def bring(draft: Draft, holder: Holder, target: Stack, things: tuple[Thing, ...]
         )
     else:
         entries = [replace(entry, worn=0) for entry in entries]
-    stacks = [
-        Stack(entry, root.owner if owners.is_person(rules, holder) else target.owner) for entry in entries
-    ]
+    owner = root.owner if owners.is_person(rules, holder) else target.owner
+    stacks = [Stack(draft.as_it_arrives(entry), owner) for entry in entries]
     for stack in stacks:
         stack.owner = (
             owners.owner_named(rules, draft.party, stack.owner) if stack.entry.owner else stack.owner
@@ -122,7 +121,7 @@ def _with_facts(draft: Draft, reading: Reading, facts: dict[str, Any]) -> Readin
 
 
 class Restock(Edit, frozen=True):
-    """Replace all of someone's gear, as an import does."""
+    """Replace all of someone's gear."""
 
     says_what_is_so: ClassVar[bool] = True
     who: str
@@ -132,7 +131,7 @@ class Restock(Edit, frozen=True):
         holder = draft.party.holder(self.who)
         slots = draft.rules.kinds[holder.kind].slots if isinstance(holder, Carrier) else None
         gear, root = read_gear(draft.rules, self.things, holder.name, slots), draft.open(holder)
-        root.inside = dict.fromkeys(Stack(entry, root.owner, root) for entry in gear)
+        root.inside = dict.fromkeys(Stack(draft.as_it_arrives(entry), root.owner, root) for entry in gear)
         draft.said.append(f"{holder.name} now has {sum(1 for _ in walk(gear)):,} entries.")
 
 
@@ -186,10 +185,8 @@ class Mark(Edit, frozen=True):
             raise BadInput("Say what to change: a name, weight, value, owner, note, tag or uses.")
         check_tags(draft.rules, self.tags or ())
         picked = [each for which in self.things for each in pick(draft, holder, which, whole=True)]
-        if changes.keys() - {"pinned", "note", "owner"} and any(
-            each.entry.seen_as == UNKNOWN for each, _ in picked
-        ):
-            raise NotAllowed("Only the game master can change a thing that is not yet identified.")
+        for stack, _ in picked if changes.keys() - {"pinned", "note", "owner"} else ():
+            draft.check_identified(stack, UNIDENTIFIED)
         stacks = [stack.apart(qty) for stack, qty in picked]
         marked, new_sort = draft.labels(stacks, with_contents=False), ""
         for stack in stacks:
@@ -229,6 +226,8 @@ class Mark(Edit, frozen=True):
             )
             entry = replace(entry, item=self.name, **({"like": ""} if rules.find(self.name) else was))
         entry = replace(entry, **({"weight": None} if self.like else {}) | facts)
+        if self.seen_as is not None:
+            entry = replace(entry, seen_with=None)
         fields: dict[str, Any] = {**asdict(entry), "holds": ()}
         checked = read_entry(rules, Thing(**fields))
         entry = replace(entry, item=checked.item, like=checked.like)

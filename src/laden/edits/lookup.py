@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from laden.edits.draft import Draft
+from laden.edits.draft import Draft, Picked
 from laden.edits.stacks import Stack
 from laden.model import maxima
 from laden.model.errors import Ambiguous, BadInput, Refused, hint, quoted
@@ -16,7 +16,6 @@ from laden.rules.names import counted, fold, is_plural
 from laden.rules.ruleset import Rules
 from laden.views.wording import gear_text, marks
 
-Picked = list[tuple[Stack, int]]
 _MOST_PACKS = 8
 _EVERYTHING = ("all", "everything")
 _MONEY = ("coins", "money")
@@ -77,19 +76,24 @@ class Lookup:
             raise BadInput(f"{quoted(text)} names the same thing twice.")
         return picked
 
-    def to_use(self, text: str, count: int | None) -> tuple[list[Stack], int]:
-        """The stacks of one thing, those that are started first; and how many uses are meant."""
+    def uses_meant(self, text: str, count: int | None) -> int:
+        """The `count`, or else the one in the name, or else 1. Raises BadInput unless one thing is named."""
         reference, *others = self._references(text.strip())
         if others or None not in (count, reference.qty):
             raise BadInput(f"Name one thing to use, and one count; not {quoted(text)}.")
-        count = next(each for each in (count, reference.qty, 1) if each is not None)
+        return next(each for each in (count, reference.qty, 1) if each is not None)
+
+    def to_use(self, text: str, count: int) -> Picked:
+        """The stacks of one thing, those that are started first."""
+        reference = self._references(text.strip())[0]
         stacks = self._named(reference._replace(qty=count), self.root)
         stacks = _of_first_owner(
             [each for each in stacks if self.rules.uses(each.entry)] or stacks, (self.root.owner,), 1
         )
         if len(stacks) > 1 and not self._are_alike(stacks, None):
             raise self._ambiguous(stacks)
-        return sorted(stacks, key=lambda each: (self.rules.uses(each.entry), _readiness(each))), count
+        stacks.sort(key=lambda each: (self.rules.uses(each.entry), _readiness(each)))
+        return [(each, each.qty) for each in stacks]
 
     def candidates(self, text: str) -> list[Stack]:
         """Every stack that the first name in a text could mean."""

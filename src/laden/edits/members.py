@@ -4,14 +4,14 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from laden.edits import looks
 from laden.edits.bearers import PutDown, release, to_ground
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.picks import pick
 from laden.edits.traits import set_traits
-from laden.model.errors import NotAllowed, Refused
-from laden.model.party import PARTY, UNKNOWN, Carrier, Entry, Holder, Name, Party, Place, Shared
-from laden.rules import owners
+from laden.model.errors import Refused
+from laden.model.party import PARTY, Carrier, Entry, Holder, Name, Place, Shared
 
 
 class Join(Edit, frozen=True):
@@ -66,12 +66,12 @@ class Reveal(Edit, frozen=True):
             for stack, qty in pick(
                 draft, holder, which, whole=True, usable=lambda each: bool(each.entry.seen_as)
             ):
-                if stack.entry.seen_as == UNKNOWN:
-                    raise NotAllowed("Only the game master can reveal what that is.")
-                if not (seen_as := stack.entry.seen_as):
+                draft.check_identified(stack, "Only the game master can reveal what that is.")
+                if not stack.entry.seen_as:
                     raise Refused(f"The {stack.entry.item} is not disguised.")
+                seen_as = looks.name_of(draft.rules, stack.entry)
                 stack = stack.apart(qty)
-                stack.entry, stack.arrived = replace(stack.entry, seen_as=""), True
+                stack.entry, stack.arrived = replace(stack.entry, seen_as="", seen_with=None), True
                 draft.said.append(
                     f"The {seen_as} turns out to be {draft.labels([stack], with_contents=False)}."
                 )
@@ -105,12 +105,7 @@ class Leave(Edit, frozen=True):
             if is_theirs or leaver.name in load.shares:
                 PutDown(load.name).make(draft)
         leaver = draft.party.holder(leaver.name)
-        own = [
-            each
-            for holder in draft.party.holders
-            for each in draft.open(holder).within()
-            if each.owner == leaver.name
-        ]
+        own = [each for each in draft.every_stack() if each.owner == leaver.name]
         bound = [each for each in draft.open(leaver).within() if draft.rules.facts(each.entry).bound]
         for stack in dict.fromkeys(bound + own if self.taking else bound):
             stack.spill()
@@ -120,12 +115,10 @@ class Leave(Edit, frozen=True):
         others = [each for each in held if each.owner not in (leaver.name, PARTY)]
         release(draft, leaver.name)
         draft.leavers.append(draft.first_name(leaver.name))
-        party = draft.frozen()
-        carriers, places = (
-            [each for each in side if each.name != leaver.name] for side in (party.carriers, party.places)
-        )
-        party = replace(party, carriers=tuple(carriers), places=tuple(places))
-        draft.restart(_bequeathed(draft, party, leaver.name), draft.rules)
+        carriers = tuple(each for each in draft.party.carriers if each.name != leaver.name)
+        places = tuple(each for each in draft.party.places if each.name != leaver.name)
+        draft.party = replace(draft.party, carriers=carriers, places=places)
+        _leave_to_the_party(draft, leaver.name)
         fate = ", with what was theirs" if self.taking else "; what was theirs is the party's"
         rest = "; the gear is on the ground" if gear else ""
         draft.said.append(f"{leaver.name} is gone{fate if own else ''}{rest}.")
@@ -147,24 +140,24 @@ class Rename(Edit, frozen=True):
                 "Only a carrier, or a place other than the ground, can be renamed. For a thing, use mark."
             )
         old, new = holder.name, draft.claim(self.new, but=holder.name)
-        draft.restart(draft.frozen().renamed({old: new}), draft.rules)
-        draft.renamed[draft.first_name(old)] = new
+        draft.rename(old, new)
         draft.said.append(f"{old} is now called {new}.")
 
 
-def _bequeathed(draft: Draft, party: Party, leaver: str) -> Party:
-    """The same party, with what was the leaver's now its own. There is nobody to give it back to."""
+def _leave_to_the_party(draft: Draft, leaver: str) -> None:
+    """What was the leaver's is now the party's, and there is nobody to give back what they set aside."""
 
-    def entry(was: Entry, usual: str) -> Entry:
-        owner = was.owner if was.owner != leaver else "" if usual == PARTY else PARTY
-        holds = tuple(entry(each, owner or usual) for each in was.holds)
-        return replace(
-            was.at_home() if was.left_by == leaver or (was.owner == leaver and not was.left_by) else was,
-            owner=owner,
-            holds=holds,
-        )
+    def is_unclaimed(entry: Entry, owner: str) -> bool:
+        return entry.left_by == leaver or (owner == leaver and not entry.left_by)
 
-    def outermost(was: Entry, holder: Holder) -> Entry:
-        return entry(was, PARTY if isinstance(holder, Shared) else owners.usual_owner(draft.rules, holder))
+    def left(entry: Entry) -> Entry:
+        entry = entry.at_home() if is_unclaimed(entry, entry.owner) else entry
+        return replace(entry, owner="") if entry.owner == leaver else entry
 
-    return party.with_each_entry(outermost)
+    for stack in draft.every_stack():
+        if is_unclaimed(stack.entry, stack.owner):
+            stack.entry = stack.entry.at_home()
+            stack.was_worn = 0
+        if stack.owner == leaver:
+            stack.owner = PARTY
+    draft.reshare([replace(load, entry=load.entry and left(load.entry)) for load in draft.party.shared])

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from laden.edits import looks
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
 from laden.edits.gear import inside
@@ -136,11 +137,16 @@ class Give(Edit, frozen=True):
 
 
 def _is_loot(rules: Rules, stack: Stack) -> bool:
-    return owners.is_treasure(rules, stack.entry) or packs.is_purse(rules, stack.entry)
+    """It goes by its look, or who comes to own a disguised thing would give it away."""
+    look = looks.look_of(rules, stack.entry)
+    return owners.is_treasure(rules, look) or packs.is_purse(rules, look)
 
 
 def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Holder) -> Stack:
-    """So many of a stack. It remembers a bag that lightened it, and is set aside if it was in what is."""
+    """So many of a stack. It is set aside if it was in what is.
+
+    It remembers a bag that lightened it, by the name that the players know.
+    """
     draft.check_unbound(source.name, stack)
     bag = stack.parent.entry if stack.parent and stack.parent.parent else None
     aside = next((each.entry for each in (stack, *stack.containers()) if each.entry.left_by), None)
@@ -150,7 +156,7 @@ def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Hol
     if part.owner == holder.name:
         part.entry = replace(part.entry, was_in="")
     elif bag and (aside or (part.owner == source.name and lightens(draft.rules.facts(bag)))):
-        part.entry = replace(part.entry, was_in=bag.item)
+        part.entry = replace(part.entry, was_in=looks.name_of(draft.rules, bag))
     return part
 
 

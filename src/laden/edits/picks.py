@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from laden.edits import keys
-from laden.edits.draft import Draft
+from laden.edits.draft import Draft, Picked
 from laden.edits.edit import Pick, Which
-from laden.edits.lookup import Lookup, Picked
+from laden.edits.lookup import Lookup
 from laden.edits.stacks import Stack
 from laden.model.errors import BadInput, Refused
 from laden.model.party import Holder, Path, Shared
@@ -29,8 +29,8 @@ def pick(
     """The holder's stacks that are meant, with how many of each. `Lookup.meant` explains the options."""
     lookup = Lookup.of(draft, holder)
     if isinstance(which, Pick):
-        return lookup.counted([_exact(draft, holder, which)], which.qty)
-    return lookup.meant(which, whole=whole, usable=usable, whose=whose)
+        return draft.find(lambda: lookup.counted([_exact(draft, holder, which)], which.qty))
+    return draft.find(lambda: lookup.meant(which, whole=whole, usable=usable, whose=whose))
 
 
 def destination(draft: Draft, holder: Holder, into: Which | None) -> Stack:
@@ -56,15 +56,20 @@ def container_named(
     from laden.reader import references
 
     text, container = references.destination(last)
-    has_one = container and any(
-        each.inside or draft.rules.facts(each.entry).is_container or packs.is_closed(draft.rules, each.entry)
-        for each in Lookup.of(draft, holder).candidates(container)
-    )
-    return ((*things[:-1], text), container) if has_one else (things, None)
+
+    def has_one() -> bool:
+        return any(_can_hold(draft, each) for each in Lookup.of(draft, holder).candidates(container))
+
+    return ((*things[:-1], text), container) if container and draft.decide(has_one) else (things, None)
+
+
+def _can_hold(draft: Draft, stack: Stack) -> bool:
+    rules = draft.rules
+    return bool(stack.inside) or rules.facts(stack.entry).is_container or packs.is_closed(rules, stack.entry)
 
 
 def _exact(draft: Draft, holder: Holder, which: Pick) -> Stack:
-    root, paths = draft.open(holder), draft.paths[holder.name]
+    root, paths = draft.open(holder), draft.paths(holder)
     at = which.at or (keys.path_of(root.entry.holds, which.key) if which.key else None)
     if at:
         _number_units(paths, at)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from laden.edits import here
+from laden.edits import here, looks
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.moves import move, worn_again
@@ -80,7 +80,7 @@ def _give_back(draft: Draft, claims: dict[Stack, Carrier]) -> dict[str, list[Sta
 def _take_back(draft: Draft, stack: Stack, carrier: Carrier, caps: Caps) -> list[Stack]:
     """What came out of a bag goes back in, as far as there is room."""
     root, source, parts = draft.open(carrier), draft.holder_of(stack), []
-    bags = [each for each in root.inside if each.entry.item == stack.entry.was_in and each.qty == 1]
+    bags = [each for each in root.inside if _is_bag_of(draft, each, stack)]
     for spot in (each for each in (*bags[:1], root) if stack not in parts):
         worn, is_there = worn_again(draft, carrier, stack, spot), source.name == carrier.name
         if count := stack.qty if is_there else room(draft, stack, spot, caps, worn):  # it may be in a pack
@@ -88,6 +88,10 @@ def _take_back(draft: Draft, stack: Stack, carrier: Carrier, caps: Caps) -> list
             part.entry = replace(part.entry, left_by=carrier.name)
             move(draft, part, source, carrier, spot)
     return parts
+
+
+def _is_bag_of(draft: Draft, bag: Stack, stack: Stack) -> bool:
+    return bag.qty == 1 and stack.entry.was_in in (bag.entry.item, looks.name_of(draft.rules, bag.entry))
 
 
 def _name_the_rest(draft: Draft, stacks: list[Stack], why: str) -> None:

@@ -1,18 +1,19 @@
 """Selling things. It is exact, and asks for a price that it does not know."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 
 from laden.edits import here, purses
-from laden.edits.draft import Draft
+from laden.edits.draft import Draft, Picked
 from laden.edits.edit import Edit, Which
-from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing, Picked
+from laden.edits.lookup import TREASURE_WORDS, Lookup, Missing
 from laden.edits.money import Money, price_asked, settled_prices, typed_sum
 from laden.edits.picks import pick
 from laden.edits.stacks import Stack
 from laden.model.amounts import Amount, total
-from laden.model.errors import BadInput, NotAllowed, Query, Refused, listed, quoted
-from laden.model.party import UNKNOWN, Holder, Thing
+from laden.model.errors import BadInput, Query, Refused, listed, quoted
+from laden.model.party import Holder, Thing
 from laden.rules import owners, packs
 
 
@@ -36,13 +37,14 @@ class Sell(Edit, frozen=True):
             raise BadInput("There is nothing there to sell.")
         sellers = dict.fromkeys(stack.owner for stack in sold)
         if self.price is None:
-            prices = settled_prices([(self._price(draft, stack), stack.qty) for stack in sold])
+            prices = draft.decide(lambda: self._prices(draft, sold))
         elif len(sellers) == 1:  # whoever held the first thing takes it all
             prices = [typed_sum(draft, self.price), *[0] * (len(sold) - 1)]
         else:
             raise BadInput("Those have different owners. With a price, sell one owner's things at a time.")
         for owner in sellers:
-            theirs = {stack: price for stack, price in zip(sold, prices, strict=True) if stack.owner == owner}
+            priced = zip(sold, prices, strict=False)
+            theirs = {stack: price for stack, price in priced if stack.owner == owner}
             _pay_for(draft, owner, theirs, sold)
 
     def _taken(self, draft: Draft, which: Which) -> list[tuple[Holder, Stack]]:
@@ -55,10 +57,8 @@ class Sell(Edit, frozen=True):
         for stack, qty in (each for each in goods if draft.has(each[0])):
             holder = draft.holder_of(stack)
             draft.check_unbound(holder.name, stack)
-            if stack.entry.seen_as == UNKNOWN:
-                raise NotAllowed(
-                    f"Nobody knows what the {stack.entry.item} is worth: only the game master can sell it."
-                )
+            refusal = f"Nobody knows what the {stack.entry.item} is worth: only the game master can sell it."
+            draft.check_identified(stack, refusal)
             contents = _came_with(draft, stack)
             stack.spill()
             taken += [(holder, each) for each in (stack.take(min(qty, stack.qty)), *contents)]
@@ -69,6 +69,9 @@ class Sell(Edit, frozen=True):
         holders, owner = here.reach(draft, self.who, self.source), here.owner_meant(draft, self.who)
         if not isinstance(which, str):
             return pick(draft, holders[0], which)
+        return draft.find(lambda: self._named(draft, which, owner, holders))
+
+    def _named(self, draft: Draft, which: str, owner: str, holders: list[Holder]) -> Picked:
         lookups = [Lookup.owned_by(draft, owner, holders)]
         if not (self.source or here.is_party(self.who)):
             lookups.insert(which.strip().casefold() in TREASURE_WORDS, Lookup.of(draft, holders[0]))
@@ -91,6 +94,9 @@ class Sell(Edit, frozen=True):
         places = listed((here.where(draft, each) for each in found), most=5)
         again = here.from_there(here.command("sell", owner, which, price=self.price), found[0])
         return Refused(f"{owners.called(owner, True)} has {quoted(which)} only {places}.", again)
+
+    def _prices(self, draft: Draft, stacks: Iterable[Stack]) -> list[Amount]:
+        return settled_prices([(self._price(draft, stack), stack.qty) for stack in stacks])
 
     def _price(self, draft: Draft, stack: Stack) -> Amount | Query:
         rules, entry = draft.rules, stack.entry

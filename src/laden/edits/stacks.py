@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from laden.edits.trace import Origin, Origins, cut
 from laden.model.party import Entry, Path
 from laden.rules.ruleset import Rules
 
@@ -11,15 +12,28 @@ from laden.rules.ruleset import Rules
 class Stack:
     """An entry that can change. It stays the same object wherever it moves, so paths to it stay good.
 
-    `owner` is always spelled out, so it too stays the same wherever the stack moves.
+    `owner` is always spelled out, so it too stays the same wherever the stack moves. `origins` says where
+    each of its things was before the batch.
     """
 
-    __slots__ = ("arrived", "entry", "inside", "is_part", "owner", "parent", "qty", "was_worn", "worn")
+    __slots__ = (
+        "arrived",
+        "entry",
+        "inside",
+        "is_part",
+        "origins",
+        "owner",
+        "parent",
+        "qty",
+        "was_worn",
+        "worn",
+    )
 
     def __init__(self, entry: Entry, owner: str, parent: "Stack | None" = None) -> None:
         self.entry, self.parent, self.owner = entry, parent, entry.owner or owner
         self.qty, self.worn, self.was_worn = entry.qty, entry.worn, entry.was_worn
         self.arrived = self.is_part = False
+        self.origins: Origins = (Origin("", (), 0, entry.qty),)
         self.inside = {Stack(each, self.owner, self): None for each in entry.holds}  # an ordered set
 
     def contents(self, path: Path = ()) -> Iterator[tuple[Path, "Stack"]]:
@@ -64,6 +78,7 @@ class Stack:
         self.qty, self.worn, self.was_worn = self.qty - qty, self.worn - worn, self.was_worn - was_worn
         part = Stack(replace(self.entry, qty=qty, worn=worn, was_worn=was_worn, holds=()), self.owner)
         part.owner, part.is_part = self.owner, True
+        self.origins, part.origins = cut(self.origins, self.qty)
         return part
 
     def put(self, stack: "Stack") -> None:
@@ -79,11 +94,27 @@ class Stack:
         self.parent.put(part := self.take(qty))
         return part
 
+    def absorb(self, others: list["Stack"]) -> None:
+        """Take in stacks of its like, which then are nowhere."""
+        self.origins = _joined_origins([self, *others])
+        for other in others:
+            other.take(other.qty)
+            self.qty += other.qty
+            self.worn += other.worn
+            self.was_worn += other.was_worn
+            self.entry = replace(self.entry, left_after=max(self.entry.left_after, other.entry.left_after))
+
     def spill(self) -> None:
         """Its contents go beside it."""
         assert self.parent
         for stack in list(self.inside):
             self.parent.put(stack.take(stack.qty))
+
+    def hand_contents_to(self, other: "Stack") -> None:
+        """Its contents become those of an empty stack, just as they are."""
+        other.inside, self.inside = self.inside, {}
+        for stack in other.inside:
+            stack.parent = other
 
     def pass_to(self, owner: str) -> None:
         """Give it a new owner, who has set nothing of it aside. What is in it stays whose it was."""
@@ -111,13 +142,46 @@ class Stack:
         """The contents as entries. What has arrived joins a stack of its like, if there is one."""
         if not any(stack.arrived for stack in self.inside):
             return tuple(stack.frozen(self.owner) for stack in self.inside)
-        entries: list[Entry] = []
+        return tuple(entry for entry, _ in self._joined())
+
+    def _joined(self) -> list[tuple[Entry, list["Stack"]]]:
+        """Each entry of its `gear`, with the stacks that make it up."""
+        joined: list[tuple[Entry, list[Stack]]] = []
         like: dict[object, int] = {}
         for stack in self.inside:
             entry = stack.frozen(self.owner)
-            index = len(entries) if entry.holds else like.setdefault(entry.identity, len(entries))
-            if stack.arrived and index < len(entries):
-                entries[index] = entries[index].joined(entry)
+            index = len(joined) if entry.holds else like.setdefault(entry.identity, len(joined))
+            if stack.arrived and index < len(joined):
+                first, stacks = joined[index]
+                stacks.append(stack)
+                joined[index] = first.joined(entry), stacks
             else:
-                entries.append(entry)
-        return tuple(entries)
+                joined.append((entry, [stack]))
+        return joined
+
+    def traced(self, path: Path) -> Iterator[tuple[Path, Origins]]:
+        """The origins of each entry of its `gear`, however deep."""
+        for index, (_, stacks) in enumerate(self._joined()):
+            yield (*path, index), _joined_origins(stacks)
+            if stacks[0].inside:
+                yield from stacks[0].traced((*path, index))
+
+    def settle(self) -> None:
+        """Make its contents one stack for each entry of its `gear`, as if nothing had just arrived."""
+        for entry, (stack, *others) in self._joined():
+            stack.absorb(others)
+            stack.settle()
+            stack.entry = entry
+            stack.arrived = stack.is_part = False
+
+
+def _joined_origins(stacks: list[Stack]) -> Origins:
+    """Those of one stack that is made of these. What is or was worn still comes first."""
+    if len(stacks) == 1:
+        return stacks[0].origins
+    worn, spare = list[Origin](), list[Origin]()
+    for stack in stacks:
+        head, tail = cut(stack.origins, max(stack.worn, stack.was_worn))
+        worn += head
+        spare += tail
+    return *worn, *spare

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.model.amounts import Amount, exact, ratio
-from laden.model.party import Carrier, Entry
+from laden.model.party import Entry, Look
 
 
 class PlayIn(Edit, frozen=True):
@@ -17,20 +17,25 @@ class PlayIn(Edit, frozen=True):
     unit: str
 
     def make(self, draft: Draft) -> None:
-        rules, party = draft.rules.in_unit(self.unit), draft.frozen()
+        rules = draft.rules.in_unit(self.unit)
         factor = ratio(rules.scale, draft.rules.scale)
 
         def weight(figure: Amount | None) -> Amount | None:
             return figure and exact(figure * factor)
 
+        def look(old: Look) -> Look:
+            return replace(old, capacity=weight(old.capacity), free=weight(old.free))
+
         def entry(old: Entry) -> Entry:
             figures = {key: weight(getattr(old, key)) for key in ("weight", "capacity", "free")}
-            return replace(old, holds=tuple(map(entry, old.holds)), **figures)
+            return replace(old, seen_with=old.seen_with and look(old.seen_with), **figures)
 
-        def carrier(old: Carrier) -> Carrier:
-            body = {"body": weight(old.traits["body"])} if "body" in old.traits else {}
-            return replace(old, traits=old.traits | body)
-
-        party = party.with_each_entry(lambda each, _: entry(each))
-        draft.restart(replace(party, carriers=tuple(map(carrier, party.carriers)), unit=rules.unit), rules)
+        for stack in draft.every_stack():
+            stack.entry = entry(stack.entry)
+        draft.reshare([replace(load, entry=load.entry and entry(load.entry)) for load in draft.party.shared])
+        for carrier in draft.party.carriers:
+            if "body" in carrier.traits:
+                draft.update(carrier, traits=carrier.traits | {"body": weight(carrier.traits["body"])})
+        draft.party = replace(draft.party, unit=rules.unit)
+        draft.rules = rules
         draft.said.append(f"Weights are now in {rules.file.load.unit}.")

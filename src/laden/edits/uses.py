@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit, Which
+from laden.edits.looks import STAYS
 from laden.edits.lookup import Lookup
 from laden.edits.picks import pick
 from laden.edits.stacks import Stack
@@ -30,9 +31,13 @@ class Use(Edit, frozen=True):
     def make(self, draft: Draft) -> None:
         rules, holder = draft.rules, draft.party.holder(self.who)
         if isinstance(self.thing, str):
-            stacks, count = Lookup.of(draft, holder).to_use(self.thing, self.count)
+            lookup, text = Lookup.of(draft, holder), self.thing
+            count = draft.decide(lambda: lookup.uses_meant(text, self.count))
+            picked = draft.find(lambda: lookup.to_use(text, count))
         else:
-            stacks, count = [stack for stack, _ in pick(draft, holder, self.thing)], self.count or 1
+            count = self.count or 1
+            picked = pick(draft, holder, self.thing)
+        stacks = list(dict(picked))
         if not count:
             raise BadInput("A count must be 1 or more.")
         entry, there = stacks[0].entry, sum(each.qty * rules.uses(each.entry) for each in stacks)
@@ -66,7 +71,7 @@ def spend(rules: Rules, stack: Stack, most: int) -> int:
     if part:
         started = stack.apart(1)
         started.entry, started.arrived = replace(started.entry, uses=each - part), True
-    if whole and item.stays:
+    if whole and (item.stays or STAYS in item.tags):
         empty = stack.apart(whole)
         empty.entry, empty.arrived = replace(empty.entry, uses=0), True
     elif whole:

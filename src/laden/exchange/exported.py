@@ -81,7 +81,7 @@ def _thing(texts: dict[str, str], rules: Rules) -> Thing:
             facts[key] = int(digits)
         elif key in _SWITCHES and cells.tick(text) is not None:
             facts[key] = cells.tick(text)
-        elif key in ("tags", "modifiers"):
+        elif key in ("tags", "modifiers", "seen_with"):
             facts[key] = text.split(", ") if key == "tags" else _json(text)
     return against_catalogue(rules, decode(facts, Thing, rules.hook))
 

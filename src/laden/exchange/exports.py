@@ -28,7 +28,7 @@ _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _RARE = "owner, uses left, is treasure, like, pinned, note, tags, capacity, scale, free, modifiers".split(
     ", "
 )
-_RARE += ["was worn", "was in", "left by", "left after", "unloaded", "seen as", "secret", "ties"]
+_RARE += ["was worn", "was in", "left by", "left after", "unloaded", "seen as", "seen with", "secret", "ties"]
 
 
 def export(report: Report, form: str, who: str | None = None) -> str:
@@ -95,6 +95,7 @@ def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
             "was worn": _figure(entry.was_worn or None),
             "was in": entry.was_in,
             "seen as": entry.seen_as.removeprefix(UNKNOWN),
+            "seen with": _json(entry.seen_with) if entry.seen_with else "",
             "secret": entry.secret,
             "left by": entry.left_by,
             "left after": _figure(entry.left_after or None),
@@ -117,7 +118,8 @@ def _about(report: Report, holder: Holder) -> dict[str, str]:
     traits |= {"share": "" if holder.share == 1 else holder.share, **holder.traits}
     pairs = (f"{key}={wording.trait_text(each)}" for key, each in traits.items() if each != "")
     shares = next((load.shares for load in report.party.shared if load.name == holder.name), {})
-    ties = Ties(holder.modifiers, holder.spent, holder.carries, holder.pulled_by, shares, holder.imported_as)
+    modifiers = tuple(each for each in holder.modifiers if each.name != UNKNOWN)
+    ties = Ties(modifiers, holder.spent, holder.carries, holder.pulled_by, shares, holder.imported_as)
     return {"about holder": "; ".join(["carrier", *pairs]), "ties": "" if ties == Ties() else _json(ties)}
 
 

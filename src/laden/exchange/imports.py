@@ -7,29 +7,34 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from laden.edits.change import Change, apply
+from laden.edits import looks
+from laden.edits.change import Change, apply, read_edits, worked
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.gear import Restock, bring
 from laden.edits.members import AddPlace, Join
-from laden.edits.traits import Modify, Set
+from laden.edits.traits import Modify
 from laden.engine.report import Report
 from laden.exchange.holders import addressed, by_name, settle_holders
-from laden.exchange.sheets import Sheet, Ties
+from laden.exchange.sheets import FROM_SHEET, Sheet
 from laden.exchange.sources import Source
-from laden.exchange.updates import updated
+from laden.exchange.ties import tie
+from laden.exchange.updates import Chooser, chooser, update
 from laden.model.amounts import Amount, shown
 from laden.model.errors import BadInput, listed
-from laden.model.party import Carrier, Holder, Modifier, Place, Shared, Thing
+from laden.model.party import Carrier, Entry, Holder, Modifier, Party, Place, Shared, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.reader.rows import Proposal, Proposed, Row, tidied
 from laden.reader.things import Maker
 from laden.reader.weights import spelled_out
 from laden.reader.writing import proposal
-from laden.rules.entries import read_entry
+from laden.rules.entries import read_gear
+from laden.rules.ruleset import Rules
+from laden.views.differences import holder_changes
 
-_FROM_SHEET = " (imported)"
+_MOST_TOLD = 200
+"""The history names so many of the things that come or go when someone is updated."""
 
 
 def proposed_rows(
@@ -55,7 +60,8 @@ def import_sources(
 
     A file says what is so, so no load is refused.
     Unless `accepting`, raises `Proposed` for rows that are not sure. Raises `Unclear`, with all that must be
-    asked, until `answers` settles it. If `replacing`, every difference in someone who is here is taken.
+    asked, until `answers` settles it. If `replacing`, every difference in someone who is here is taken;
+    if `accepting`, each that has no answer has its usual one.
     """
     party, names, doubts = report.party, Names(report.rules, report.party), Doubts(answers)
     rows, is_sure = proposed_rows(sources, names, to)
@@ -70,11 +76,7 @@ def import_sources(
     for row in tidied(rows):
         by_holder[row.holder or party.ground.name].append(row)
     sheets += [Sheet(holder, maker.things(each)) for holder, each in by_holder.items()]
-    places, holders = settle_holders(sheets, party, doubts), by_name(party)
-    whole = _latest(sheets)
-    for index, sheet in enumerate(whole):
-        if holder := holders.get(sheet.name.casefold()):
-            whole[index] = updated(sheet, holder, report, None if replacing else doubts)
+    places, whole = settle_holders(sheets, party, doubts), _latest(sheets)
     added = [each for each in sheets if each.things and not each.role]
     reading = maker.reading(thing for each in added for thing in each.things)
     comments = tuple(row.words for each in by_holder.values() for row in each if row.words and not row.name)
@@ -82,17 +84,26 @@ def import_sources(
     if not (whole or added):
         raise BadInput("There is nothing in this to import.")
 
-    draft = Draft(_replaced(report, whole, places))
-    draft.said += [f"Things can now be left at {name}." for name in places]
-    draft.said += [
-        _summary(each, holders)
-        for each in whole
-        if each.things or each.name.casefold() in by_name(draft.party)
-    ]
-    _tie(draft, whole)
-    _add(draft, added)
-    said = (*draft.said, *(note for sheet in sheets for note in dict.fromkeys(sheet.notes)))
-    return Change(said, report, draft.checked(), reading=reading, is_import=True)
+    for sheet in whole:
+        _name_modifiers(sheet)
+        _cross_check(sheet, report)
+
+    def work(draft: Draft) -> None:
+        choices = Doubts(answers)
+        choose = chooser(choices, replacing, accepting)
+        for name in places:
+            AddPlace(name).make(draft)
+        for sheet in whole:
+            _take_in(draft, sheet, choose)
+        fallen = tie(draft, whole, choose)
+        choices.reading().settled()
+        _tell_updates(draft, whole)
+        _add(draft, [*fallen, *added])
+
+    read_edits([*map(AddPlace, places)], report.rules)  # for its check of their names
+    change = worked(Draft(report), work)
+    notes = (note for sheet in sheets for note in dict.fromkeys(sheet.notes))
+    return replace(change, said=(*change.said, *notes), reading=reading, is_import=True)
 
 
 def _weighed(
@@ -121,43 +132,25 @@ def _latest(sheets: list[Sheet]) -> list[Sheet]:
     return list(latest.values())
 
 
-def _replaced(report: Report, sheets: list[Sheet], places: list[str]) -> Report:
-    """With the new `places`, and with each carrier and place as their sheet has them."""
-
-    def after(report: Report, edits: list[Edit]) -> Report:
-        return apply(report, report.rules, edits, force=True).after if edits else report
-
-    holders, edits = by_name(report.party), list[Edit](map(AddPlace, places))
-    for sheet in (each for each in sheets if each.role != "shared"):
-        edits += _edits(sheet, holders.get(sheet.name.casefold()))
-    report = after(report, edits)
-    return after(report, [edit for each in sheets if each.stored for edit in _cross_check(each, report)])
+def _name_modifiers(sheet: Sheet) -> None:
+    """Each gets a name of its own, which says that it came from the file."""
+    named, names = list[Modifier](), set[str]()
+    for number, modifier in enumerate(sheet.modifiers, 1):
+        label = f"{modifier.name} {number}" if modifier.name in names else modifier.name
+        named.append(replace(modifier, name=label + FROM_SHEET))
+        names.add(modifier.name)
+    sheet.modifiers = named
 
 
-def _edits(sheet: Sheet, holder: Holder | None) -> Iterator[Edit]:
-    name, things = sheet.name, tuple(sheet.things)
-    if holder and not isinstance(holder, Carrier if sheet.role == "carrier" else Place):
-        raise BadInput(f"In the file, {name} is a {sheet.role}; in the party, that name is something else's.")
-    if sheet.role == "carrier":
-        yield Set(holder.name, sheet.traits) if holder else Join(name, sheet.traits)
-    elif not holder:
-        if sheet.character and not things:
-            return
-        yield AddPlace(name, "hidden" in sheet.traits)
-    if sheet.character and holder:
-        for modifier in holder.modifiers if isinstance(holder, Carrier) else ():
-            if modifier.name.endswith(_FROM_SHEET):
-                yield Modify(name, modifier.name, remove=True)
-    for number, modifier in enumerate(sheet.modifiers):
-        is_repeat = any(each.name == modifier.name for each in sheet.modifiers[:number])
-        label = f"{modifier.name} {number + 1}" if is_repeat else modifier.name
-        yield Modify(name, label + _FROM_SHEET, modifier)
-    yield Restock(name, things)
+def _cross_check(sheet: Sheet, report: Report) -> None:
+    """Our load stands, and a difference is told. A limit may rest on rules that we lack, so theirs stands.
 
-
-def _cross_check(sheet: Sheet, report: Report) -> Iterator[Edit]:
-    """Our load stands, and a difference is told. A limit may rest on rules that we lack, so theirs stands."""
-    standing = report[sheet.name]
+    The character is weighed as the file has them, apart from whatever the party has made of them.
+    """
+    if not sheet.stored:
+        return
+    nobody = Party(report.party.rules, unit=report.party.unit)
+    standing = apply(nobody, report.rules, list(_arrival(sheet)), force=True).after.carriers[0]
     for figure, theirs in sheet.stored.items():
         ours = standing.load if figure == "load" else standing.scope.get(figure, theirs)
         if abs(Fraction(ours - theirs)) > Fraction(1, 20):
@@ -167,45 +160,70 @@ def _cross_check(sheet: Sheet, report: Report) -> Iterator[Edit]:
                 f"{sheet.name}'s {what} comes to {shown(ours)}, but the file says {shown(theirs)}; {used}."
             )
             if figure != "load":
-                yield Modify(sheet.name, what + _FROM_SHEET, Modifier(figure, add=theirs - ours))
+                sheet.modifiers.append(Modifier(figure, what + FROM_SHEET, add=theirs - ours))
 
 
-def _summary(sheet: Sheet, earlier: Mapping[str, Holder]) -> str:
-    def count(things: Sequence[Any]) -> int:
-        return len(things) + sum(count(thing.holds) for thing in things if thing.holds)
+def _arrival(sheet: Sheet) -> Iterator[Edit]:
+    """The edits that bring in a carrier or a place that is new."""
+    yield (
+        Join(sheet.name, sheet.traits)
+        if sheet.role == "carrier"
+        else AddPlace(sheet.name, "hidden" in sheet.traits)
+    )
+    for modifier in sheet.modifiers:
+        yield Modify(sheet.name, modifier.name, modifier)
+    yield Restock(sheet.name, tuple(sheet.things))
 
-    entries, done = count(sheet.things), "Updated" if sheet.name.casefold() in earlier else "Imported"
-    return f"{done} {sheet.name}, with {entries:,} {'entry' if entries == 1 else 'entries'}."
+
+def _take_in(draft: Draft, sheet: Sheet, choose: Chooser) -> None:
+    """A sheet that has all there is of a holder: they are new, or they are updated."""
+    holder = by_name(draft.party).get(sheet.name.casefold())
+    if holder:
+        update(draft, holder, sheet, _gear_for(holder, sheet, draft), choose)
+    elif sheet.role == "carrier" or (sheet.role == "place" and (sheet.things or not sheet.character)):
+        told = len(draft.said)
+        for edit in read_edits(list(_arrival(sheet)), draft.rules):
+            edit.make(draft)
+        entries = _count(sheet.things)
+        draft.said[told:] = [
+            f"Imported {sheet.name}, with {entries:,} {'entry' if entries == 1 else 'entries'}."
+        ]
 
 
-def _tie(draft: Draft, sheets: list[Sheet]) -> None:
-    """An export's modifiers, riders, teams and shared loads. Ties to anyone who is not here are noted."""
-    carriers, holders = {each.name for each in draft.party.carriers}, by_name(draft.party)
-    loads = {each.name: each for each in draft.party.shared}
-    for sheet in sheets:
-        known_as = sheet.ties.imported_as if sheet.ties else sheet.imported_as
-        if known_as and isinstance(carrier := holders.get(sheet.name.casefold()), Carrier):
-            draft.update(carrier, imported_as=known_as)
-    for sheet in (each for each in sheets if each.ties or each.role == "shared"):
-        ties = sheet.ties or Ties(shares=loads[sheet.name].shares if sheet.name in loads else {})
-        if absent := listed(sorted({*ties.carries, *ties.pulled_by, *ties.shares} - carriers)):
-            sheet.notes.append(f"{sheet.name} is tied to nobody, as {absent} must join first.")
-            ties = Ties(ties.modifiers, ties.spent)
-        if isinstance(carrier := holders.get(sheet.name.casefold()), Carrier):
-            names = {each.name for each in ties.modifiers}
-            modifiers = (*ties.modifiers, *(each for each in carrier.modifiers if each.name not in names))
-            draft.update(
-                carrier, modifiers=modifiers, spent=ties.spent, carries=ties.carries, pulled_by=ties.pulled_by
-            )
-            if ties.shares:
-                loads[carrier.name] = Shared(carrier.name, ties.shares)
-        elif sheet.role == "shared" and ties.shares and len(sheet.things) == 1:
-            load = read_entry(draft.rules, replace(sheet.things[0], worn=0))
-            loads[sheet.name] = Shared(sheet.name, ties.shares, load)
-        elif sheet.role == "shared":
-            sheet.notes.append(f"The {sheet.name} is on the ground: share it again.")
-            sheet.name, sheet.role = draft.party.ground.name, ""
-    draft.reshare(list(loads.values()))
+def _gear_for(holder: Holder, sheet: Sheet, draft: Draft) -> tuple[Entry, ...]:
+    """The file's gear for someone who is here. Raises BadInput if the file has them as something else."""
+    role = "carrier" if isinstance(holder, Carrier) else "place" if isinstance(holder, Place) else "shared"
+    if sheet.role != role:
+        raise BadInput(
+            f"In the file, {sheet.name} is a {sheet.role}; in the party, that name is something else's."
+        )
+    (checked,) = read_edits(Restock(sheet.name, tuple(sheet.things)), draft.rules)
+    assert isinstance(checked, Restock)
+    slots = draft.rules.kinds[holder.kind].slots if isinstance(holder, Carrier) else None
+    gear = tuple(map(draft.as_it_arrives, read_gear(draft.rules, checked.things, holder.name, slots)))
+    return tuple(each for load in gear for each in load.holds) if isinstance(holder, Shared) else gear
+
+
+def _count(things: Sequence[Any]) -> int:
+    """However deep, but for what is sealed in."""
+    return len(things) + sum(_count(each.holds) for each in things if not looks.is_sealed(each))
+
+
+def _tell_updates(draft: Draft, sheets: list[Sheet]) -> None:
+    """For each who was here: what has come, what has gone and what has changed."""
+    was = by_name(draft.before.party)
+    names = [each.name.casefold() for each in sheets if each.name.casefold() in was]
+    now = by_name(draft.frozen()) if names else {}
+    changed = [name for name in names if name in now and now[name] != was[name]]
+    said = [_update_text(was[name], now[name], draft.rules) for name in changed]
+    if names and not changed:
+        said = [f"Updated {listed((was[name].name for name in names), most=8)}: no change."]
+    draft.said[:0] = said
+
+
+def _update_text(was: Holder, now: Holder, rules: Rules) -> str:
+    changes = "; ".join(holder_changes(was, now, rules, _MOST_TOLD))
+    return f"Updated {now.name}: {changes or 'repacked'}."
 
 
 def _add(draft: Draft, sheets: list[Sheet]) -> None:

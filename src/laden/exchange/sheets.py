@@ -20,6 +20,8 @@ _KIT_SORT = re.compile(
 _TREASURE_SORT = re.compile(r"(?i)\b(treasure|gem|gemstone|art|jewell?e?ry|valuable)s?\b")
 FORMULA_START = r"'*[=+\-@\t\r]"
 """A spreadsheet may run a cell that starts so. We put an apostrophe before it, and import takes that off."""
+FROM_SHEET = " (imported)"
+"""It ends the name of each modifier that a character's file gave."""
 _FIGURES = ("weight", "value", "capacity", "scale", "free")
 
 

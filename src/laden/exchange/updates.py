@@ -1,152 +1,93 @@
-"""Importing someone again: a person takes or keeps each way in which the file differs from the party."""
+"""Importing someone again: a person takes or keeps each way in which the file differs from the party.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+Only what is taken changes, where it is. What the party has and the file lacks is usually kept.
+"""
+
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from laden.edits.change import apply
-from laden.edits.traits import Set
-from laden.engine.report import Report
-from laden.exchange.sheets import Sheet
-from laden.model.errors import KEEP, TAKE_OR_KEEP, listed
-from laden.model.party import Carrier, Holder, Thing
+from laden.edits.draft import Draft
+from laden.edits.traits import set_traits
+from laden.exchange.restocking import Difference, restock
+from laden.exchange.sheets import FROM_SHEET, Sheet
+from laden.model.errors import TAKE, TAKE_OR_KEEP
+from laden.model.party import Carrier, Entry, Holder
 from laden.reader.doubts import Doubts
-from laden.rules import owners
-from laden.rules.entries import as_written
-from laden.rules.names import fold
-from laden.rules.ruleset import Rules
 from laden.views.differences import trait_changes
-from laden.views.wording import thing_facts, uses_text
+from laden.views.wording import modifier_text
+
+Chooser = Callable[[str, Difference], bool]
+"""Says whether a holder's difference is taken. One that is yet to be answered is not."""
 
 
-class _Stock(NamedTuple):
-    """What someone has of one name: with all that could differ, and as a count alone."""
-
-    in_full: str = ""
-    in_short: str = ""
-
-
-def updated(sheet: Sheet, holder: Holder, report: Report, doubts: Doubts | None) -> Sheet:
-    """The sheet, with what is to be kept as the party has it. With no `doubts`, every difference is taken.
+def chooser(doubts: Doubts, replacing: bool, accepting: bool) -> Chooser:
+    """It asks, unless all differences are taken by `replacing`, or have their usual answers by `accepting`.
 
     A question's key says what the party has, so one that was answered is asked again if that changes.
     """
 
+    def is_taken(name: str, difference: Difference) -> bool:
+        about, usual = f"{name}: {difference.about}", difference.usual
+        if replacing:
+            return True
+        if accepting and not doubts.answer("choice", about):
+            return usual == TAKE
+        return doubts.choose(about, f"{name}: {difference.text}?", *TAKE_OR_KEEP, usual=usual) == TAKE
+
+    return is_taken
+
+
+def update(draft: Draft, holder: Holder, sheet: Sheet, gear: tuple[Entry, ...], choose: Chooser) -> None:
+    """Bring a holder's traits, imported modifiers and gear up to the file's, as far as that is chosen."""
     is_empty_place = not (isinstance(holder, Carrier) or holder.gear)
 
-    def is_kept(about: str, text: str) -> bool:
-        if doubts is None or is_empty_place:
-            return False
-        return doubts.choose(f"{holder.name}: {about}", f"{holder.name}: {text}?", *TAKE_OR_KEEP) == KEEP
+    def is_taken(difference: Difference) -> bool:
+        return is_empty_place or choose(holder.name, difference)
 
-    rules, traits, things = report.rules, dict(sheet.traits), sheet.things
-    for key, value in sheet.traits.items() if isinstance(holder, Carrier) else ():
-        after = apply(report, rules, Set(holder.name, {key: value}), force=True).party.carrier(holder.name)
-        for change in trait_changes(report[holder.name].carrier, after):
-            if is_kept(change, change):
-                traits.pop(key, None)
-    ours = [replace(as_written(rules, each), worn=each.worn) for each in owners.all_of(holder)]
-    usual, others = owners.usual_owner(rules, holder), list[Thing]()
-    if sheet.character:  # their file knows nothing of pins, loans, or what they have put down
-        others = [
-            replace(each, worn=0) for each in _outermost(ours, lambda each: each.owner not in ("", usual))
-        ]
-        ours = _without(ours, lambda each: each.qty * (each.owner not in ("", usual)), spill=False)
-        things = _pinned(_without_what_is_elsewhere(things, ours, holder, report), ours, rules)
-    had, has = (_by_name(rules, each, with_notes=not sheet.character) for each in (ours, things))
-    kept = set[str]()
-    for name in had | has:
-        old, new = had.get(name, _Stock()), has.get(name, _Stock())
-        if old.in_full != new.in_full and is_kept(old.in_full or f"no {name}", _difference(old, new)):
-            kept.add(name)
-    things = _without(things, lambda each: each.qty * (_key(rules, each) in kept))
-    returned = _without(ours, lambda each: each.qty * (_key(rules, each) not in kept))
-    return replace(sheet, traits=traits, things=[*things, *returned, *others])
+    if isinstance(holder, Carrier):
+        traits = {
+            key: value
+            for key, value in sheet.traits.items()
+            if _is_trait_taken(draft, holder, key, value, is_taken)
+        }
+        set_traits(draft, holder, traits)
+        if sheet.character:
+            _update_modifiers(draft, draft.party.carrier(holder.name), sheet, is_taken)
+    restock(draft, draft.party.holder(holder.name), gear, sheet.character, is_taken)
 
 
-def _difference(old: _Stock, new: _Stock) -> str:
-    if not new.in_full:
-        return f"lose {old.in_short}"
-    if not old.in_full:
-        return f"gain {new.in_short}"
-    if old.in_short != new.in_short:
-        return f"{old.in_short} → {new.in_short}"
-    return f"{old.in_full} → {new.in_full}"
+def _is_trait_taken(
+    draft: Draft, carrier: Carrier, key: str, value: object, is_taken: Callable[[Difference], bool]
+) -> bool:
+    trial = Draft(draft.before)
+    set_traits(trial, carrier, {key: value})
+    after = trial.party.carrier(carrier.name)
+    states = [each for each in ("down", "dead", "away") if getattr(after, each) != getattr(carrier, each)]
+    changes = [
+        *trait_changes(carrier, after),
+        *(f"be {'' if getattr(after, each) else 'no longer '}{each}" for each in states),
+    ]
+    return all(is_taken(Difference(each, each)) for each in changes)
 
 
-def _key(rules: Rules, thing: Thing) -> str:
-    return fold(rules.find(thing.item) or thing.item)
-
-
-def _all(things: Iterable[Any]) -> Iterator[Thing]:
-    for thing in things:
-        yield from (thing, *_all(thing.holds))
-
-
-def _outermost(things: Iterable[Any], is_meant: Callable[[Thing], bool]) -> Iterator[Thing]:
-    for thing in things:
-        yield from [thing] if is_meant(thing) else _outermost(thing.holds, is_meant)
-
-
-def _without(things: Iterable[Any], fewer: Callable[[Thing], int], spill: bool = True) -> list[Thing]:
-    """With so many `fewer` of each. What was in one that is gone is loose, if it is to `spill`."""
-    left = list[Thing]()
-    for thing in things:
-        qty, holds = thing.qty - fewer(thing), _without(thing.holds, fewer, spill)
-        worn = thing.worn if isinstance(thing.worn, bool | None) else min(thing.worn, qty)
-        left += [replace(thing, qty=qty, worn=worn, holds=tuple(holds))] if qty else holds * spill
-    return left
-
-
-def _without_what_is_elsewhere(
-    things: list[Thing], ours: list[Thing], holder: Holder, report: Report
-) -> list[Thing]:
-    """What the file has and they lack is not new, as far as they own it somewhere else."""
-    rules, elsewhere, surplus = report.rules, Counter[str](), Counter[str]()
-    for other in (each for each in report.party.holders if each.name != holder.name):
-        for entry, owner in owners.with_owners(rules, other):
-            elsewhere[fold(entry.item)] += entry.qty * (owner == holder.name)
-    for sign, some in ((1, things), (-1, ours)):
-        for thing in _all(some):
-            surplus[_key(rules, thing)] += sign * thing.qty
-    due = elsewhere & surplus
-
-    def fewer(thing: Thing) -> int:
-        due[_key(rules, thing)] -= (count := min(thing.qty, due[_key(rules, thing)]))
-        return count
-
-    return _without(things, fewer)
-
-
-def _pinned(things: Sequence[Any], ours: list[Thing], rules: Rules) -> list[Thing]:
-    names = {_key(rules, each) for each in _all(ours) if each.pinned}
-
-    def pin(things: Sequence[Any]) -> list[Thing]:
-        return [
-            replace(each, pinned=_key(rules, each) in names, holds=tuple(pin(each.holds))) for each in things
-        ]
-
-    return pin(things)
-
-
-def _by_name(rules: Rules, things: list[Thing], with_notes: bool) -> dict[str, _Stock]:
-    stacks, labels = defaultdict[str, Counter[str]](Counter), dict[str, str]()
-    for thing in _all(things):
-        one = replace(thing, item=rules.find(thing.item) or thing.item, qty=1, note=thing.note * with_notes)
-        facts = (
-            thing_facts(rules, one),
-            "" if one.uses is None else uses_text(rules, one),
-            one.owner * with_notes,
-        )
-        stacks[fold(one.item)][", ".join(filter(None, facts))] += thing.qty
-        labels[fold(one.item)] = one.item
-    stocks = {}
-    for name, counts in stacks.items():
-        texts = (
-            rules.label(labels[name], qty) + (f" ({about})" if about else "")
-            for about, qty in sorted(counts.items())
-        )
-        stocks[name] = _Stock(listed(texts, most=len(counts)), rules.label(labels[name], counts.total()))
-    return stocks
+def _update_modifiers(
+    draft: Draft, carrier: Carrier, sheet: Sheet, is_taken: Callable[[Difference], bool]
+) -> None:
+    """Those that an import gave them. One that the table has switched off stays off."""
+    new = {each.name: each for each in sheet.modifiers}
+    modifiers = []
+    for old in carrier.modifiers:
+        text = modifier_text(draft.rules, old)
+        if not old.name.endswith(FROM_SHEET):
+            modifiers.append(old)
+        elif old.name not in new:
+            modifiers += [] if is_taken(Difference(text, f"lose {text}")) else [old]
+        else:
+            now = replace(new.pop(old.name), off=old.off)
+            difference = Difference(text, f"{text} → {modifier_text(draft.rules, now)}")
+            modifiers.append(now if now != old and is_taken(difference) else old)
+    for name, modifier in new.items():
+        if is_taken(Difference(f"no {name}", f"gain {modifier_text(draft.rules, modifier)}")):
+            modifiers.append(modifier)
+    draft.update(carrier, modifiers=tuple(modifiers))

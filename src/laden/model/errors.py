@@ -37,6 +37,7 @@ class Query(NamedTuple):
     """Something that a reading must ask. Its answer is given under its `key`.
 
     The answer is a weight, a count, a price or one of the `choices`. A weight or a count may be `skip`.
+    `usual` is the choice that stands if an import is accepted without an answer, if one does.
     """
 
     key: str
@@ -44,6 +45,7 @@ class Query(NamedTuple):
     about: str
     text: str
     choices: tuple[str, ...] = ()
+    usual: str = ""
 
 
 class Unclear(BadInput):

@@ -42,6 +42,20 @@ class Modifier(Record, frozen=True):
     at_most: Amount | None = None
 
 
+class Look(Record, frozen=True):
+    """What players have said of a disguised thing, taking it for what it is seen as."""
+
+    like: str = ""
+    value: Value | None = None
+    tags: tuple[str, ...] = ()
+    capacity: Weight | None = None
+    scale: Amount | None = None
+    free: Weight | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    uses: Count | None = None
+    treasure: bool | None = None
+
+
 class Described(Record, frozen=True):
     """What an entry says of a thing. A figure left as None comes from the catalogue.
 
@@ -74,6 +88,7 @@ class Described(Record, frozen=True):
     seen_as: str = ""
     """The name that players know it by, while it is disguised."""
     secret: str = ""
+    seen_with: Look | None = None
 
 
 class Thing(Described, frozen=True):
@@ -105,7 +120,19 @@ class Entry(Described, frozen=True):
         """Equal for things that may share a stack."""
         figures = self.weight, self.value, self.capacity, self.scale, self.free, self.uses
         marks = self.note, self.pinned, self.tags, self.owner, self.was_in, self.left_by, self.unloaded
-        return self.item, self.like, self.treasure, self.seen_as, self.secret, marks, self.modifiers, figures
+        secrets = self.seen_as, self.seen_with, self.secret
+        return self.item, self.like, self.treasure, secrets, marks, self.modifiers, figures
+
+    def renamed(self, names: Mapping[str, str]) -> "Entry":
+        """With its owner and whoever set it aside under their new names, and the same for all in it."""
+        if not (self.holds or self.owner in names or self.left_by in names):
+            return self
+        return replace(
+            self,
+            owner=names.get(self.owner, self.owner),
+            left_by=names.get(self.left_by, self.left_by),
+            holds=tuple(each.renamed(names) for each in self.holds),
+        )
 
 
 class Carrier(Record, frozen=True):
@@ -212,17 +239,18 @@ class Party(Record, frozen=True):
             if load.entry:
                 taken[load.entry.item.casefold()] += 1
                 number = taken[load.entry.item.casefold()]
-                load = replace(load, name=load.entry.item + (f" #{number}" if number > 1 else ""))
+                name = load.entry.item + (f" #{number}" if number > 1 else "")
+                load = load if load.name == name else replace(load, name=name)
             shared.append(load)
         return replace(self, shared=tuple(shared))
 
-    def with_each_entry(self, change: Callable[[Entry, Holder], Entry]) -> "Party":
-        """This party, with each outermost entry changed. `change` is also told who has it."""
+    def with_each_entry(self, change: Callable[[Entry], Entry]) -> "Party":
+        """This party, with each outermost entry changed."""
 
         def changed(holder: _Member) -> _Member:
-            return replace(holder, gear=tuple(change(entry, holder) for entry in holder.gear))
+            return replace(holder, gear=tuple(map(change, holder.gear)))
 
-        shared = (replace(load, entry=load.entry and change(load.entry, load)) for load in self.shared)
+        shared = (replace(load, entry=load.entry and change(load.entry)) for load in self.shared)
         carriers, places = tuple(map(changed, self.carriers)), tuple(map(changed, self.places))
         return replace(self, carriers=carriers, places=places, shared=tuple(shared))
 
@@ -231,10 +259,6 @@ class Party(Record, frozen=True):
 
         def name(old: str) -> str:
             return names.get(old, old)
-
-        def entry(old: Entry, _: object = None) -> Entry:
-            holds = tuple(map(entry, old.holds))
-            return replace(old, owner=name(old.owner), left_by=name(old.left_by), holds=holds)
 
         def carrier(old: Carrier) -> Carrier:
             carries, team = tuple(map(name, old.carries)), tuple(map(name, old.pulled_by))
@@ -247,7 +271,7 @@ class Party(Record, frozen=True):
             replace(load, name=name(load.name), shares={name(who): n for who, n in load.shares.items()})
             for load in self.shared
         )
-        return party.with_each_entry(entry)
+        return party.with_each_entry(lambda entry: entry.renamed(names))
 
     @property
     def absent(self) -> set[str]:

@@ -73,6 +73,11 @@ class Plan(Struct, frozen=True, kw_only=True):
         return self.change.after
 
     @property
+    def choices(self) -> list["Plan"]:
+        """As `Options` has: here there is only the one."""
+        return [self]
+
+    @property
     def speed(self) -> Amount:
         """The party's pace afterwards. In a game without speeds it is 0."""
         pace = self.after.pace

@@ -33,19 +33,28 @@ class Doubts:
         """What was answered to a query, whatever the case of its key; empty if nothing was."""
         return self.answers.get(f"{kind}.{about}".casefold(), "")
 
-    def ask(self, kind: Literal["weight", "count", "choice"], about: str, text: str, *choices: str) -> None:
+    def ask(
+        self,
+        kind: Literal["weight", "count", "choice"],
+        about: str,
+        text: str,
+        *choices: str,
+        usual: str = "",
+    ) -> None:
         """Leaves a query open, once for each key. It says so if an answer was given that does not fit."""
         self.times_asked += 1
         if given := self.answer(kind, about):
             text = f'"{given[:40]}" is no answer to this. {text}'
-        self.queries.setdefault(f"{kind}.{about}", Query(f"{kind}.{about}", kind, about, text, choices))
+        self.queries.setdefault(
+            f"{kind}.{about}", Query(f"{kind}.{about}", kind, about, text, choices, usual)
+        )
 
-    def choose(self, about: str, text: str, *choices: str) -> str:
+    def choose(self, about: str, text: str, *choices: str, usual: str = "") -> str:
         """The choice that was made, or nothing if it has yet to be. Its first letters will do."""
         given = self.answer("choice", about).casefold()
         meant = [each for each in choices if given and each.casefold().startswith(given)]
         if len(meant) != 1 and given not in choices:
-            self.ask("choice", about, text, *choices)
+            self.ask("choice", about, text, *choices, usual=usual)
             return ""
         return given if given in choices else meant[0]
 

@@ -76,6 +76,8 @@ def _check_entry(entry: Entry, where: str, rules: Rules, owners: Collection[str]
         problems.add(f"{where}: {entry.item}", f"Nobody in the party is called {quoted(name)}.{near}")
     if entry.modifiers:
         _check_targets(entry.modifiers, f"{where}: {entry.item}", rules, problems)
+    if entry.seen_with:
+        _check_targets(entry.seen_with.modifiers, f"{where}: {entry.item}", rules, problems)
 
 
 def _check_carrying(party: Party) -> None:

@@ -21,8 +21,8 @@ CLOTHES = "clothes"
 WEAPON, ARMOUR = "weapon", "armour"
 """The slots of what someone fights with."""
 
-TAGS = tuple("coin consumable container kit magic suggested supply treasure unrated vital".split())
-COIN, CONSUMABLE, CONTAINER, KIT, MAGIC, SUGGESTED, SUPPLY, TREASURE, UNRATED, VITAL = TAGS
+TAGS = tuple("coin consumable container kit magic sealed suggested supply treasure unrated vital".split())
+COIN, CONSUMABLE, CONTAINER, KIT, MAGIC, SEALED, SUGGESTED, SUPPLY, TREASURE, UNRATED, VITAL = TAGS
 """The tags that Laden itself acts on. A rule file declares any others."""
 
 

@@ -7,18 +7,21 @@ state and turns the line over, so a line stands or it does not, however often th
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from laden.model.amounts import Amount
 from laden.model.errors import BadInput
-from laden.store.history_formats import upgrade
+from laden.store.history_formats import seat_of, upgrade
 
 _LARGEST = 2**62
 _LOG = "SELECT id, time, who, what, undone, undoes, stepped_by FROM line"
+_TOLD_LOG = "SELECT id, told_as, time, who, told, undone, undoes, stepped_by FROM line"
+_IS_TOLD = "told_as IS NOT NULL AND NOT withdrawn AND (by_a_player OR NOT undone)"
+_IS_SIGNED = "by_a_player AND (who = :who OR seat = :seat)"
 
 
 class Version(Struct, frozen=True):
@@ -47,14 +50,17 @@ class Version(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True):
-    """The names of the things that a line touched, and each owner's gain in coins, as an exact fraction."""
+    """The things that a line touched, each with who had it; and each owner's gain in coins, as a fraction."""
 
-    things: tuple[str, ...] = ()
+    things: dict[str, tuple[str, ...]] = {}
     money: dict[str, str] = {}
-    public: str | None = None
-    """What players are told in place of its words; if that is empty, they do not see it."""
-    veiled: tuple[str, ...] = ()
-    """The names that it made secret. Players no longer see earlier lines about them."""
+
+
+class Signed(NamedTuple):
+    """A player: how they sign, and their seat. A line's seat follows the renaming of whoever has it."""
+
+    who: str
+    seat: str
 
 
 class Deed(Struct, frozen=True):
@@ -65,6 +71,13 @@ class Deed(Struct, frozen=True):
     summary: Summary | None = None
     renamed: dict[str, str] = {}
     turns: int = 0
+    leavers: tuple[str, ...] = ()
+    """The carriers and places that it took out of the party."""
+    by_a_player: bool = False
+    told: str = ""
+    """Its words in the players' history. With none, it is not in that."""
+    withdraws: tuple[int, ...] = ()
+    """The lines that it takes out of the players' history."""
 
 
 class History:
@@ -81,17 +94,45 @@ class History:
     def record(self, data: bytes, deed: Deed) -> int:
         """Add a state after the head, and make it the head. Returns the number of its line."""
         state, number = (self.head or 0) + 1, deed.turns or self._one("SELECT max(id) + 1 FROM line") or 1
-        renamed = msgspec.json.encode(deed.renamed) if deed.renamed else None
-        row: tuple[object, ...] = state, self.head, number, renamed, zlib.compress(data, 1)
+        row = state, self.head, number, _json(deed.renamed), zlib.compress(data, 1)
         self._db.execute("INSERT INTO state VALUES (?, ?, ?, ?, ?)", row)
         if deed.turns:
             query = "UPDATE line SET undone = NOT undone, stepped_by = ?, turn = ? WHERE id = ?"
             self._db.execute(query, (deed.who, state, number))
         else:
-            summary = deed.summary and msgspec.json.encode(deed.summary)
-            row = number, state, state, time.time(), deed.who, deed.what, summary
-            self._db.execute("INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, 0, NULL, '', ?)", row)
+            self._add_line(number, state, deed)
+        self._db.executemany("UPDATE line SET withdrawn = 1 WHERE id = ?", zip(deed.withdraws))
+        self._rename_seats(deed.renamed)
         return number
+
+    def _add_line(self, number: int, state: int, deed: Deed) -> None:
+        row = {
+            "id": number,
+            "state": state,
+            "turn": state,
+            "time": time.time(),
+            "who": deed.who,
+            "what": deed.what,
+            "undone": False,
+            "stepped_by": "",
+            "summary": _json(deed.summary),
+            "renamed": _json(deed.renamed),
+            "leavers": _json(deed.leavers),
+            "by_a_player": deed.by_a_player,
+            "seat": seat_of(deed.who) if deed.by_a_player else None,
+            "told": deed.told or None,
+            "told_as": (self._one("SELECT max(told_as) FROM line") or 0) + 1 if deed.told else None,
+        }
+        query = f"INSERT INTO line ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        self._db.execute(query, tuple(row.values()))
+
+    def _rename_seats(self, renamed: dict[str, str]) -> None:
+        moves = [
+            (new.casefold(), number)
+            for old, new in renamed.items()
+            for (number,) in self._db.execute("SELECT id FROM line WHERE seat = ?", (old.casefold(),))
+        ]
+        self._db.executemany("UPDATE line SET seat = ? WHERE id = ?", moves)
 
     # States
 
@@ -116,60 +157,124 @@ class History:
 
     def renamed(self, since: int, until: int = _LARGEST) -> dict[str, str]:
         """For each name in one state that is another by a later one: that other name."""
-        query = "SELECT renamed FROM state WHERE renamed IS NOT NULL AND id > ? AND id <= ? ORDER BY id"
         names = dict[str, str]()
-        for (text,) in self._db.execute(query, (since, until)).fetchall():
-            step = msgspec.json.decode(text, type=dict[str, str])
+        for _, step in self._renamings(since, until):
             fresh = {old: new for old, new in step.items() if old not in names.values()}
             names = fresh | {first: step.get(last, last) for first, last in names.items()}
         return {old: new for old, new in names.items() if old != new}
 
     def called_now(self, name: str) -> str:
         """What has become of a name that someone once had, through every renaming."""
-        for (text,) in self._db.execute("SELECT renamed FROM state WHERE renamed IS NOT NULL ORDER BY id"):
-            name = msgspec.json.decode(text, type=dict[str, str]).get(name, name)
+        for _, step in self._renamings(0):
+            name = step.get(name, name)
         return name
+
+    def _renamings(self, since: int, until: int = _LARGEST) -> list[tuple[int, dict[str, str]]]:
+        query = "SELECT id, renamed FROM state WHERE renamed IS NOT NULL AND id > ? AND id <= ? ORDER BY id"
+        rows = self._db.execute(query, (since, until))
+        return [(state, msgspec.json.decode(text, type=dict[str, str])) for state, text in rows]
 
     # Lines
 
     def line(self, number: int) -> Version:
         """Raises BadInput if there is no such line."""
-        for each in self._lines(f"{_LOG} WHERE id = ?", max(0, min(number, _LARGEST))):
-            return each
+        for row in self._db.execute(f"{_LOG} WHERE id = ?", (_storable(number),)):
+            return _version(row)
         raise BadInput(f"The log has no line {number}.")
 
-    def state(self, line: Version) -> int:
+    def state(self, number: int) -> int:
         """The state that a line made."""
-        return int(self._one("SELECT state FROM line WHERE id = ?", line.id))
+        return int(self._one("SELECT state FROM line WHERE id = ?", number))
 
     def summary(self, number: int) -> Summary | None:
-        """None for a line of an older format."""
+        """None for a line of format 1 or 2."""
         text = self._one("SELECT summary FROM line WHERE id = ?", number)
         return msgspec.json.decode(text, type=Summary) if text else None
 
-    def log(self, most: int = _LARGEST) -> Iterator[Version]:
-        """The latest lines, newest first."""
-        return self._lines(f"{_LOG} ORDER BY id DESC LIMIT ?", min(most, _LARGEST))
+    def own_renaming(self, number: int) -> dict[str, str]:
+        """The names that a line itself changed."""
+        text = self._one("SELECT renamed FROM line WHERE id = ?", number)
+        return msgspec.json.decode(text, type=dict[str, str]) if text else {}
 
-    def summarised(self) -> Iterator[tuple[Version, Summary]]:
-        """Every line with its summary, newest first."""
-        texts = self._db.execute("SELECT summary FROM line ORDER BY id DESC").fetchall()
-        gists = (msgspec.json.decode(text, type=Summary) if text else Summary() for (text,) in texts)
-        return zip(self.log(), gists, strict=True)
+    def leavers(self, since: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """Each standing line that was made after that state and took someone out of the party, with whom."""
+        query = "SELECT id, leavers FROM line WHERE leavers IS NOT NULL AND state > ? AND NOT undone"
+        for number, text in self._db.execute(query, (since,)).fetchall():
+            yield number, msgspec.json.decode(text, type=tuple[str, ...])
 
-    def spoken(self) -> int:
-        """How many lines the players have been told of."""
-        query = "SELECT count(*) FROM line WHERE json_extract(CAST(summary AS TEXT), '$.public') IS NOT ''"
-        return int(self._one(query))
+    def holders_of(self, item: str) -> Iterator[tuple[int, list[str]]]:
+        """Each line that touched a thing of that name, with who had it, under their present names."""
+        query = "SELECT id, state, summary FROM line WHERE instr(CAST(summary AS TEXT), ?)"
+        renamings = self._renamings(0)
+        for number, made, text in self._db.execute(query, (_json(item),)).fetchall():
+            holders = msgspec.json.decode(text, type=Summary).things.get(item)
+            if holders is not None:
+                for step in (step for state, step in renamings if state > made):
+                    holders = tuple(step.get(each, each) for each in holders)
+                yield number, list(holders)
 
-    def by_turn(self, since: int = 0) -> Iterator[Version]:
+    def log(self, most: int = _LARGEST, by: Signed | None = None) -> Iterator[Version]:
+        """The latest lines, newest first; or only those `by` one player."""
+        query = f"{_LOG} WHERE {_IS_SIGNED if by else 1} ORDER BY id DESC LIMIT :most"
+        return map(_version, self._db.execute(query, {"most": _storable(most), **_asked(by)}))
+
+    def by_turn(self, since: int = 0, by: Signed | None = None) -> Iterator[Version]:
         """The lines that were last made, undone or redone after that state, the latest first."""
-        return self._lines(f"{_LOG} WHERE turn > ? AND undoes IS NULL ORDER BY turn DESC", since)
+        signed = _IS_SIGNED if by else 1
+        query = f"{_LOG} WHERE turn > :since AND undoes IS NULL AND {signed} ORDER BY turn DESC"
+        return map(_version, self._db.execute(query, {"since": since, **_asked(by)}))
 
-    def _lines(self, query: str, figure: int) -> Iterator[Version]:
-        for *row, undone, undoes, stepper in self._db.execute(query, (figure,)):
-            by = {"undone_by" if undone else "redone_by": stepper}
-            yield Version(*row, **{"undone": bool(undone), "undoes": undoes} | by)
+    def is_by(self, number: int, player: Signed) -> bool:
+        """Whether that player made the line."""
+        query = f"SELECT 1 FROM line WHERE id = :id AND {_IS_SIGNED}"
+        return bool(self._db.execute(query, {"id": number, **_asked(player)}).fetchone())
+
+    # The players' history
+
+    def told(self, number: int) -> Version | None:
+        """A line as the players see it, with their number for it; None if they do not see it."""
+        row = self._db.execute(f"{_TOLD_LOG} WHERE id = ? AND {_IS_TOLD}", (number,)).fetchone()
+        return _version(row[1:]) if row else None
+
+    def told_log(self) -> Iterator[tuple[int, Version]]:
+        """Each line that the players see, newest first, after its number here."""
+        rows = self._db.execute(f"{_TOLD_LOG} WHERE {_IS_TOLD} ORDER BY told_as DESC")
+        return ((row[0], _version(row[1:])) for row in rows)
+
+    def told_as(self, number: int) -> int:
+        """The players' number for a line."""
+        return int(self._one("SELECT told_as FROM line WHERE id = ?", number))
+
+    def line_told_as(self, number: int) -> int | None:
+        """The line that the players see under that number, if they see one."""
+        query = f"SELECT max(id) FROM line WHERE told_as = ? AND {_IS_TOLD}"
+        line: int | None = self._one(query, _storable(number))
+        return line
+
+    def masters_words(self, names: Collection[str]) -> list[tuple[int, str]]:
+        """The game master's lines whose words to the players have one of these in them, with those words."""
+        has_one = " OR ".join(["instr(lower(told), lower(?))"] * len(names))
+        query = f"SELECT id, told FROM line WHERE NOT by_a_player AND NOT withdrawn AND ({has_one})"
+        return self._db.execute(query, tuple(names)).fetchall()
 
     def _one(self, query: str, *figures: int) -> Any:
         return self._db.execute(query, figures).fetchone()[0]
+
+
+def _version(row: Sequence[Any]) -> Version:
+    number, when, who, what, undone, undoes, stepper = row
+    if undone:
+        return Version(number, when, who, what, True, undoes, undone_by=stepper)
+    return Version(number, when, who, what, False, undoes, redone_by=stepper)
+
+
+def _asked(player: Signed | None) -> dict[str, str]:
+    return player._asdict() if player else {}
+
+
+def _storable(number: int) -> int:
+    return max(0, min(number, _LARGEST))
+
+
+def _json(value: object) -> str | None:
+    return msgspec.json.encode(value).decode() if value else None

@@ -1,11 +1,21 @@
 """The history's tables, and bringing those of an earlier format up to date."""
 
+import re
 import sqlite3
+import zlib
+from contextlib import suppress
 
-from laden.model.errors import StorageError
+import msgspec
 
-FORMAT = 3
-_TABLES = """
+from laden.model.decoder import parse_toml
+from laden.model.errors import BadInput, StorageError
+
+FORMAT = 4
+_NEW_IN_2 = """
+    ALTER TABLE version ADD COLUMN undoes INTEGER;
+    ALTER TABLE version ADD COLUMN stepped_by TEXT NOT NULL DEFAULT '';
+"""
+_NEW_IN_3 = """
     CREATE TABLE state (id INTEGER PRIMARY KEY, parent INTEGER, line INTEGER, renamed TEXT, data BLOB);
     CREATE INDEX renames ON state (id) WHERE renamed IS NOT NULL;
     CREATE TABLE line (
@@ -14,10 +24,23 @@ _TABLES = """
     );
     CREATE INDEX turns ON line (turn);
 """
-_NEW_IN_2 = """
-    ALTER TABLE version ADD COLUMN undoes INTEGER;
-    ALTER TABLE version ADD COLUMN stepped_by TEXT NOT NULL DEFAULT '';
+_NEW_IN_4 = """
+    ALTER TABLE line ADD COLUMN renamed TEXT;
+    ALTER TABLE line ADD COLUMN leavers TEXT;
+    ALTER TABLE line ADD COLUMN by_a_player INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE line ADD COLUMN seat TEXT;
+    ALTER TABLE line ADD COLUMN told TEXT;
+    ALTER TABLE line ADD COLUMN told_as INTEGER;
+    ALTER TABLE line ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX tellings ON line (told_as);
+    CREATE INDEX leavings ON line (state) WHERE leavers IS NOT NULL;
 """
+_A_PLAYER = "a player"
+
+
+def seat_of(who: str) -> str:
+    """The seat of a player who signs so. The players' link signs `Ann, a player`, or with no name."""
+    return "" if who == _A_PLAYER else who.removesuffix(f", {_A_PLAYER}").casefold()
 
 
 def upgrade(database: sqlite3.Connection) -> None:
@@ -25,13 +48,18 @@ def upgrade(database: sqlite3.Connection) -> None:
     (written,) = database.execute("PRAGMA user_version").fetchone()
     if written > FORMAT:
         raise StorageError("The history was written by a newer Laden. Upgrade Laden to change this party.")
-    if written < FORMAT:
-        database.executescript(
-            f"BEGIN; {_TABLES} {_NEW_IN_2 * (written == 1)} PRAGMA user_version = {FORMAT};"
-        )
-        if written:
-            _from_versions(database)
-        database.commit()
+    if written == FORMAT:
+        return
+    steps = [_NEW_IN_2] if written == 1 else []
+    steps += [_NEW_IN_3] if written < 3 else []
+    database.executescript(f"BEGIN; {''.join(steps)} {_NEW_IN_4} PRAGMA user_version = {FORMAT};")
+    if written in (1, 2):
+        _from_versions(database)
+    if written:
+        _note_renamings(database)
+        _note_seats(database)
+        _note_tellings(database)
+    database.commit()
 
 
 def _from_versions(database: sqlite3.Connection) -> None:
@@ -43,11 +71,13 @@ def _from_versions(database: sqlite3.Connection) -> None:
     while ahead := newest_child.get(ahead):  # what redo would have reached, the nearest as the latest turn
         turns[ahead] = end - ahead
     ancestor, takers = head, dict[int | None, str]()
+    columns = "id, state, turn, time, who, what, undone, undoes, stepped_by"
     for number, parent, when, who, what, undoes, stepper in rows:
         undone = number != ancestor or number in takers
         row = number, number, turns.get(number, number), when, who, what, undone, undoes
         database.execute(
-            "INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", (*row, takers.get(number, stepper))
+            f"INSERT INTO line ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*row, takers.get(number, stepper)),
         )
         takers |= {} if undone else {undoes: who}
         ancestor = parent if number == ancestor else ancestor
@@ -55,3 +85,87 @@ def _from_versions(database: sqlite3.Connection) -> None:
     database.execute("INSERT INTO state SELECT ?, id, id, NULL, data FROM version WHERE id = ?", (end, head))
     database.execute("DROP TABLE version")
     database.execute("DROP TABLE head")
+
+
+def _note_renamings(database: sqlite3.Connection) -> None:
+    """Format 2 told of a renaming only in words. Which names it changed is read from its two states.
+
+    The states that led to the head are the party's course, and only those pass a renaming on to later lines.
+    """
+    own = "SELECT CAST(renamed AS TEXT) FROM state WHERE state.id = line.state"
+    database.execute(f"UPDATE line SET renamed = ({own})")
+    parents = dict(database.execute("SELECT id, parent FROM state"))
+    course, state = set[int](), max(parents, default=0)
+    while state in parents and state not in course:
+        course.add(state)
+        state = parents[state]
+    query = """
+        SELECT state.id, line.id, state.id = line.state, what FROM state JOIN line ON line.id = state.line
+        WHERE summary IS NULL AND state.parent IS NOT NULL AND instr(what, ' is now called ')
+    """
+    for state, number, is_own, what in database.execute(query).fetchall():
+        was, now = _names(database, parents[state]), _names(database, state)
+        pairs = ((old, new) for old in was - now for new in now - was)
+        renamed = {
+            old: new
+            for old, new in pairs
+            if f"{old} is now called {new}." in what or f"{new} is now called {old}." in what
+        }
+        text = msgspec.json.encode(renamed).decode()
+        if renamed and state in course:
+            database.execute("UPDATE state SET renamed = ? WHERE id = ?", (text, state))
+        if renamed and is_own:
+            database.execute("UPDATE line SET renamed = ? WHERE id = ?", (text, number))
+
+
+def _names(database: sqlite3.Connection, state: int) -> set[str]:
+    """Those of the carriers and places in a state; none if its file was broken."""
+    (data,) = database.execute("SELECT data FROM state WHERE id = ?", (state,)).fetchone()
+    with suppress(BadInput, TypeError):
+        file = parse_toml(zlib.decompress(data))
+        return {*file.get("carriers", ()), *file.get("places", ())}
+    return set()
+
+
+def _note_seats(database: sqlite3.Connection) -> None:
+    """Before format 4, only its signature said that a line was a player's."""
+    query = "SELECT id, renamed FROM state WHERE renamed IS NOT NULL ORDER BY id"
+    renamings = [(state, msgspec.json.decode(text)) for state, text in database.execute(query)]
+    for number, made, who in database.execute("SELECT id, state, who FROM line").fetchall():
+        if who == _A_PLAYER or who.endswith(f", {_A_PLAYER}"):
+            seat = seat_of(who)
+            for step in (step for state, step in renamings if state >= made):
+                seat = next((new.casefold() for old, new in step.items() if old.casefold() == seat), seat)
+            database.execute("UPDATE line SET by_a_player = 1, seat = ? WHERE id = ?", (seat, number))
+
+
+class _OldSummary(msgspec.Struct):
+    """Format 3's. `public` took the place of a line's words; `veiled` are the names that it made secret."""
+
+    things: tuple[str, ...] = ()
+    money: dict[str, str] = {}
+    public: str | None = None
+    veiled: tuple[str, ...] = ()
+
+
+def _note_tellings(database: sqlite3.Connection) -> None:
+    """Format 3 worked the players' history out at each reading. Its lines keep their numbers there."""
+    rows = database.execute("SELECT id, what, by_a_player, summary FROM line ORDER BY id DESC").fetchall()
+    gists = [msgspec.json.decode(text, type=_OldSummary) if text else _OldSummary() for *_, text in rows]
+    told_as, veiled = sum(each.public != "" for each in gists), set[str]()
+    mention = re.compile("(?!)")
+    for (number, what, by_a_player, text), gist in zip(rows, gists, strict=True):
+        if text:
+            summary = {"things": dict.fromkeys(gist.things, ()), "money": gist.money}
+            query = "UPDATE line SET summary = ? WHERE id = ?"
+            database.execute(query, (msgspec.json.encode(summary).decode(), number))
+        if gist.public == "":
+            continue
+        told = gist.public or what
+        is_withdrawn = not by_a_player and bool(mention.search(told) or not veiled.isdisjoint(gist.things))
+        query = "UPDATE line SET told = ?, told_as = ?, withdrawn = ? WHERE id = ?"
+        database.execute(query, (told, told_as, is_withdrawn, number))
+        told_as -= 1
+        if not veiled.issuperset(gist.veiled):
+            veiled.update(gist.veiled)
+            mention = re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, veiled))})")

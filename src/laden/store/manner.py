@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from laden.edits.change import Change
 from laden.model.errors import Refused
 
 
@@ -13,8 +14,12 @@ class Manner(Struct, frozen=True):
     dry_run: bool = False
     player: bool = False
     seen: str = ""
+    outcome: str = ""
 
-    def check_seen(self, stamp: str) -> None:
-        """Raises Refused if the party, which has this stamp, has moved on from the one that was seen."""
-        if self.seen and self.seen != stamp:
-            raise Refused("The party has changed since you last looked. Nothing was done; look again.")
+    def check_outcome(self, change: Change) -> None:
+        """Raises Refused if a change does something else than the one that was shown."""
+        if self.outcome and self.outcome != change.outcome:
+            raise Refused(
+                "The party has changed, and this would no longer do what was shown. "
+                "Nothing was done; look again."
+            )

@@ -1,15 +1,16 @@
 """Making the difference between two parties again, to a third."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from laden.model.party import Entry, Party
+from laden.model.party import Carrier, Entry, Party, Place, Shared
 
 _T = TypeVar("_T")
+_Member = TypeVar("_Member", Carrier, Place)
 _Gear = tuple[Entry, ...]
 
 
@@ -24,17 +25,60 @@ def merged(before: Party, after: Party, onto: Party) -> Party:
     """`onto`, changed as `before` was to make `after`. Raises Conflict."""
     if not (before.rules, before.unit) == (after.rules, after.unit) == (onto.rules, onto.unit):
         return _whole(before, after, onto)
-    sides: dict[str, Any] = {}
-    for side in ("carriers", "places", "shared"):
-        was, now, ours = (
-            {each.name: each for each in getattr(party, side)} for party in (before, after, onto)
-        )
-        names = list(ours | was)
-        for index, name in enumerate(now):  # someone who comes back has their old place
-            names[index:index] = [] if name in ours or name in was else [name]
-        holders = (_holder(was.get(name), now.get(name), ours.get(name)) for name in names)
-        sides[side] = tuple(filter(None, holders))
-    return replace(onto, **sides)
+    carriers = _by_name(before.carriers, after.carriers, onto.carriers)
+    places = _by_name(before.places, after.places, onto.places)
+    party = replace(onto, carriers=carriers, places=places)
+    return party.sharing(_loads(before.shared, after.shared, onto.shared))
+
+
+def _by_name(*sides: tuple[_Member, ...]) -> tuple[_Member, ...]:
+    was, now, ours = ({each.name: each for each in side} for side in sides)
+    names = list(ours | was)
+    for index, name in enumerate(now):
+        if name not in ours and name not in was:  # someone who comes back has their old place
+            names.insert(index, name)
+    return tuple(filter(None, (_holder(was.get(name), now.get(name), ours.get(name)) for name in names)))
+
+
+def _loads(*sides: tuple[Shared, ...]) -> list[Shared]:
+    """Shared loads go by what they are, hold and weigh on, since a twin's name shifts when another goes."""
+    was, now, ours = (
+        [replace(each, name=each.entry.item) if each.entry else each for each in side] for side in sides
+    )
+    unchanged = [each for each in was if _take(now, each)]
+    for each in unchanged:
+        was.remove(each)
+    loads: list[Shared | None] = list(ours)
+    for old in was:
+        new = next((each for each in now if _sort(each) == _sort(old)), None)
+        _take(now, new)
+        index = _index_of(old, loads, unchanged)
+        loads[index] = _holder(old, new, loads[index])
+    return [*filter(None, loads), *now]
+
+
+def _take(loads: list[Shared], load: Shared | None) -> bool:
+    """Take one such load out of a list, and say whether there was one."""
+    if load is None or load not in loads:
+        return False
+    loads.remove(load)
+    return True
+
+
+def _sort(load: Shared) -> object:
+    return load.entry.identity if load.entry else load.name
+
+
+def _index_of(load: Shared, loads: list[Shared | None], unchanged: list[Shared]) -> int:
+    """Of that very load; or of the only one that it can have become. Raises Conflict."""
+    if load in loads:
+        return loads.index(load)
+    twins = [index for index, each in enumerate(loads) if each and _sort(each) == _sort(load)]
+    others = [each for each in unchanged if _sort(each) == _sort(load)]
+    twins = [index for index in twins if loads[index] not in others]
+    if len(twins) != 1 or not all(each in loads for each in others):
+        raise Conflict(load.name if load.entry else "")
+    return twins[0]
 
 
 def _whole(was: _T, now: _T, ours: _T) -> _T:
@@ -94,16 +138,39 @@ def _twins(was: list[Entry], now: list[Entry], ours: list[Entry]) -> list[Entry]
         return list(_whole(was, now, ours))
     same = Counter(was) & Counter(now)
     was, now = (list((Counter(each) - same).elements()) for each in (was, now))
-    found = Counter(was) <= Counter(ours)
-    kept = Counter(ours) - Counter(was) if found else Counter(ours) & same
-    rest = list((Counter(ours) - kept).elements())
-    if found and any(each.holds for each in (*was, *now, *ours)):
-        return [*kept.elements(), *now]
-    if found:  # plain stacks, which join
-        kept, rest = Counter(), ours
+    if not any(each.holds for each in (*was, *now, *ours, *same)):
+        kept, rest = Counter[Entry](), ours  # plain stacks, which join
+        if not Counter(was) <= Counter(ours):
+            kept = Counter(ours) & same
+            rest = list((Counter(ours) - kept).elements())
+        return [*kept.elements(), *_joined(was, now, rest)]
+    if Counter(was) <= Counter(ours):
+        return _in_place(ours, was, now)
+    rest = list((Counter(ours) - same).elements())
+    return _in_place(ours, rest, _joined(was, now, rest))
+
+
+def _in_place(twins: list[Entry], old: list[Entry], new: list[Entry]) -> list[Entry]:
+    """With the `new` ones where the `old` ones were, and any more of them last."""
+    going, coming = Counter(old), deque(new)
+    result = []
+    for entry in twins:
+        if not going[entry]:
+            result.append(entry)
+            continue
+        going[entry] -= 1
+        if coming:
+            result.append(coming.popleft())
+    return [*result, *coming]
+
+
+def _joined(was: list[Entry], now: list[Entry], ours: list[Entry]) -> list[Entry]:
+    """Our stacks as one, changed as the others were. Raises Conflict if several of them hold things."""
+    if not (was or now or ours):
+        return []
     none = replace((now + was + ours)[0], qty=0, worn=0, was_worn=0, holds=())
-    entry = _entry(*(_heap(each, none) for each in (was, now, rest)))
-    return [*kept.elements(), *([entry] if entry.qty else [])]
+    entry = _entry(*(_heap(each, none) for each in (was, now, ours)))
+    return [entry] if entry.qty else []
 
 
 def _heap(twins: list[Entry], none: Entry) -> Entry:

@@ -54,7 +54,7 @@ class FileKeeper(Keeper):
 
     def set_aside(self) -> str:
         """Rename the party file and its history, so that another party can start. Returns the new name."""
-        with self._writing():
+        with self.writing():
             aside, history = self._old_name(), disk.beside(self.path, "history")
             try:
                 os.rename(os.path.realpath(self.path), aside)
@@ -96,7 +96,8 @@ class FileKeeper(Keeper):
 
         disk.write(self.path, data, last_look)
 
-    def _restored(self, dry_run: bool) -> str:
+    def bring_back(self, dry_run: bool) -> str:
+        """From its history, if the party file has been deleted."""
         if os.path.lexists(self.path) or not os.path.exists(kept := disk.beside(self.path, "history")):
             return ""
         with self._queue, self._history() as history:
@@ -106,10 +107,10 @@ class FileKeeper(Keeper):
                 disk.write(self.path, history.data(history.head), like=os.stat(kept))
         return f"{os.path.basename(self.path)} was deleted."
 
-    def _consult(self, ask: Callable[[History], _T]) -> _T:
+    def consult(self, ask: Callable[[History], _T]) -> _T:
         """Where the history cannot be written, a copy in memory answers."""
         try:
-            return super()._consult(ask)
+            return super().consult(ask)
         except StorageError as error:
             from pathlib import Path
 
@@ -118,7 +119,9 @@ class FileKeeper(Keeper):
                 if path.exists():
                     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as kept:
                         kept.backup(copy)
-                return ask(self._noticed(History(copy), self.data()))
+                history = History(copy)
+                self.notice(history, self.data())
+                return ask(history)
             raise error
 
     # The file and the history cannot be written as one, so a note between them says whose change it is.

@@ -2,27 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
 
-from laden.edits.screen import known
+from laden.edits.change import Change
+from laden.engine.assessment import assess
 from laden.engine.report import Report
-from laden.model.errors import BadInput, NotAllowed, Refused
+from laden.model.errors import BadInput, Refused
 from laden.model.party import Party
 from laden.rules.invariants import check_party
-from laden.store.history import History, Version
+from laden.store.history import History, Signed, Version
 from laden.store.merge import Conflict, merged
-from laden.store.public import PublicLog
 
 Reader = Callable[[bytes], Report]
+Sight = Callable[[int], Version | None]
+"""Gives a line as whoever asks knows it, if they do."""
 _LONGEST_QUOTE = 120
-
-
-class Player(NamedTuple):
-    """One who may turn only their own lines, and knows only the public `log`."""
-
-    name: str
-    log: PublicLog
 
 
 def sound(history: History, state: int | None, read: Reader) -> Report | None:
@@ -34,80 +28,80 @@ def sound(history: History, state: int | None, read: Reader) -> Report | None:
     return None
 
 
-def latest(history: History, back: bool, player: Player | None) -> int:
-    """The line that a plain undo or redo means, among a `player`'s own if one asks.
+def latest(history: History, back: bool, by: Signed | None = None) -> int | None:
+    """The line that a plain undo or redo means, if there is one; among a player's own if they ask.
 
     Undo takes the last that was made or redone. Redo takes the last that was undone, unless one was made
     since.
     """
-
-    def is_theirs(line: Version) -> bool:
-        return player is None or (line.id in player.log.lines and is_by(history, line, player.name))
-
-    newest = next(filter(is_theirs, history.log()), None)
-    for line in filter(is_theirs, history.by_turn(0 if back or not newest else history.state(newest))):
-        if line.undone != back and line.id > 1:
-            return line.id
-    if player is not None:
-        raise NotAllowed(
-            f"You have nothing to {'undo' if back else 'redo'}: the other changes are not yours."
-        )
-    raise Refused(f"There is nothing to {'undo' if back else 'redo'}.")
-
-
-def is_by(history: History, line: Version, who: str) -> bool:
-    """A signature begins with a name, and follows the renaming of whoever had that."""
-    name, comma, rest = line.who.partition(", ")
-    names = {old.casefold(): new for old, new in history.renamed(history.state(line) - 1).items()}
-    return who == line.who or who.casefold() == (names.get(name.casefold(), name) + comma + rest).casefold()
+    newest = next(history.log(1, by), None)
+    since = 0 if back or not newest else history.state(newest.id)
+    return next((line.id for line in history.by_turn(since, by) if line.undone != back and line.id > 1), None)
 
 
 class Turnover:
     """Undoing one line, if `back`, or else redoing it. It leads from the state `start` to `goal`.
 
-    Raises Refused if the line is that way round already, and NotAllowed if it is not the `player`'s.
+    `shown` is the line as whoever asks knows it. Raises Refused if it is that way round already.
     """
 
     def __init__(
-        self, history: History, number: int, back: bool, player: Player | None, read: Reader
+        self, history: History, number: int, back: bool, read: Reader, sight: Sight | None = None
     ) -> None:
         line = history.line(number)
         while line.undoes:  # to take back a taking back is to make that line stand again
             line, back = history.line(line.undoes), not back
-        self.history, self.line, self.back, self.player = history, line, back, player
-        self._read, self._made, self._number = read, history.state(line), self.shown(line).id
+        self.history, self.line, self.back = history, line, back
+        self._read, self._sight = cache(read), sight or history.line
+        self.shown = self._sight(line.id) or line
+        self._made, self._number = history.state(line.id), self.shown.id
         if (before := history.parent(self._made)) is None:
             raise Refused(f"Line {self._number} is where the history starts.")
-        if player is not None and not is_by(history, line, player.name):
-            raise NotAllowed("That change is not yours: only the game master can take back someone else's.")
         if line.undone == back:
             raise Refused(f"Line {self._number} {'is undone' if back else 'stands'} already.")
         self.start, self.goal = (self._made, before) if back else (before, self._made)
-        self._own_names = history.renamed(self._made - 1, self._made)
+        self._own_names = history.own_renaming(line.id)
         self.renamed = {new: old for old, new in self._own_names.items()} if back else self._own_names
 
-    def read(self, data: bytes) -> Report:
-        """A state, as whoever asks knows it."""
-        return known(self._read(data)) if self.player else self._read(data)
+    def same_text(self, data: bytes) -> bytes | None:
+        """The very text of the goal, if the file is still that of the start."""
+        return self.history.data(self.goal) if data == self.history.data(self.start) else None
 
-    def shown(self, line: Version) -> Version:
-        """A line, as whoever asks knows it."""
-        return self.player.log.lines[line.id] if self.player else line
+    def between(self, old: bytes, new: bytes) -> Change | None:
+        """The change from one text to another; None if either is broken."""
+        with suppress(BadInput):
+            return Change((), self._read(old), self._read(new), renamed=self.renamed)
+        return None
 
     @cached_property
     def sides(self) -> tuple[Report, Report]:
         """The party at the start and at the goal."""
-        start, goal = (sound(self.history, each, self.read) for each in (self.start, self.goal))
+        start, goal = (sound(self.history, each, self._read) for each in (self.start, self.goal))
         if not (start and goal):
             raise Refused(f"The party file had a mistake at every line before line {self._number}.")
         return start, goal
 
-    def party(self, now: Report) -> Party:
-        """The present party with this difference made. Raises Refused, naming the line in the way."""
+    def onto(self, now: Report) -> Change:
+        """This difference, made to the present party. Raises Refused, naming the line in the way."""
+        self._check_nobody_has_left()
         try:
-            return self._onto(now, self.history.head or 0)
+            party = self._onto(now, self.history.head or 0)
         except Conflict as conflict:
             raise self._refusal(conflict.thing) from None
+        is_same_game = (party.rules, party.unit) == (now.party.rules, now.party.unit)
+        after = assess(party, now.rules, now) if is_same_game else assess(party, self.sides[1].rules)
+        return Change((), now, after, renamed=self.renamed)
+
+    def _check_nobody_has_left(self) -> None:
+        """Raises Refused if someone whom the line changed has left: whoever has their name now is another."""
+        for number, leavers in self.history.leavers(self._made):
+            start, goal = (each.party for each in self.sides)
+            before, after = (goal, start) if self.back else (start, goal)
+            was = {each.name: each for each in before.renamed(self._own_names).members}
+            names = self.history.renamed(self._made, self.history.state(number) - 1)
+            changed = (each.name for each in after.members if each != was.get(each.name))
+            if any(names.get(each, each) in leavers for each in changed):
+                raise self._in_the_way(self._sight(number))
 
     def _onto(self, report: Report, state: int) -> Party:
         start, goal = (each.party for each in self.sides)
@@ -127,26 +121,27 @@ class Turnover:
 
     def _refusal(self, thing: str) -> Refused:
         """Looks back for the latest line before which `thing` was no obstacle."""
-        history, state, verb = self.history, self.history.head or 0, "undone" if self.back else "redone"
+        history, state = self.history, self.history.head or 0
         while state > self._made and (before := history.parent(state)):
-            summary = history.summary(number := history.line_of(state))
-            if self.player:
-                could_be = number in self.player.log.lines
-            else:
-                could_be = not (thing and summary and thing not in summary.things)
+            number = history.line_of(state)
+            summary = history.summary(number)
+            could_be = not (thing and summary and thing not in summary.things)
             if could_be and number != self.line.id and self._obstacle(before) != thing:
-                other = self.shown(history.line(number))
-                what = other.what[:_LONGEST_QUOTE] + "..." * (len(other.what) > _LONGEST_QUOTE)
-                why = "was undone, so redo" if other.undone else "is in the way, so undo"
-                return Refused(
-                    f"Line {self._number} cannot be {verb}. Line {other.id} {why} that first: {what}"
-                )
+                return self._in_the_way(self._sight(number))
             state = before
-        return Refused(f"Line {self._number} cannot be {verb}: the party no longer has what it changed.")
+        return self._in_the_way(None)
+
+    def _in_the_way(self, other: Version | None) -> Refused:
+        cannot = f"Line {self._number} cannot be {'undone' if self.back else 'redone'}"
+        if other is None:
+            return Refused(f"{cannot}: the party no longer has what it changed.")
+        what = other.what[:_LONGEST_QUOTE] + "..." * (len(other.what) > _LONGEST_QUOTE)
+        why = "was undone, so redo" if other.undone else "is in the way, so undo"
+        return Refused(f"{cannot}. Line {other.id} {why} that first: {what}")
 
     def _obstacle(self, state: int) -> str | None:
         try:
-            self._onto(sound(self.history, state, self.read) or self.sides[0], state)
+            self._onto(sound(self.history, state, self._read) or self.sides[0], state)
         except Conflict as conflict:
             return conflict.thing
         return None

@@ -29,10 +29,11 @@ def _sentences(before: Party, after: Party, rules: Rules) -> Iterator[str]:
         elif name not in was:
             yield f"{name} is new."
         elif was[name] != now[name]:
-            yield f"{name}: {'; '.join(_changes(was[name], now[name], rules)) or 'changed'}."
+            yield f"{name}: {'; '.join(holder_changes(was[name], now[name], rules)) or 'changed'}."
 
 
-def _changes(was: Holder, now: Holder, rules: Rules) -> Iterator[str]:
+def holder_changes(was: Holder, now: Holder, rules: Rules, most: int = 8) -> Iterator[str]:
+    """`strength 10 → 12`, `gains 2 torches`, and so on. A list names `most` things, and counts the rest."""
     if isinstance(was, Carrier) and isinstance(now, Carrier):
         yield from trait_changes(was, now)
         for key in ("down", "dead", "away", "carries", "pulled_by", "modifiers", "spent"):
@@ -41,7 +42,7 @@ def _changes(was: Holder, now: Holder, rules: Rules) -> Iterator[str]:
     old, new = counts(was.gear), counts(now.gear)
     for verb, things in (("gains", new - old), ("loses", old - new)):
         if things:
-            yield f"{verb} {listed((rules.label(*each) for each in things.items()), most=8)}"
+            yield f"{verb} {listed((rules.label(*each) for each in things.items()), most=most)}"
     kept = {replace(entry, holds=()) for _, entry in walk(was.gear)}
     altered = {
         entry.item: None
@@ -49,7 +50,7 @@ def _changes(was: Holder, now: Holder, rules: Rules) -> Iterator[str]:
         if old[entry.item] == new[entry.item] and replace(entry, holds=()) not in kept
     }
     if altered:
-        yield f"changes to {listed(altered, most=8)}"
+        yield f"changes to {listed(altered, most=most)}"
 
 
 def trait_changes(before: Carrier, after: Carrier) -> list[str]:

@@ -32,6 +32,7 @@ from laden.rules.rule_files import HOUSE_RULES, load_rules, shipped_games
 from laden.rules.ruleset import Rules
 from laden.rules.schema import MAGIC
 from laden.rules.search import WHOLE_NAME, WORD_START, nearness
+from laden.store.players_desk import PlayersDesk
 from laden.store.snapshot import read
 from laden.views import why, wording
 from laden.web import forecasts
@@ -180,7 +181,7 @@ def share(visit: Visit) -> str:
     if lifted:
         load, line = lifted, report.line(lifted)
     else:
-        load, line = apply(report, report.rules, Share(what, shares, source), force=True).shared(shares)
+        load, line = apply(report, report.rules, Share(what, shares, source), force=True).shared()
     exact = {name: line.amount * shares.get(name, 0) / sum(shares.values()) for name in able}
     return _dialog(
         visit,
@@ -248,7 +249,7 @@ def history(visit: Visit) -> str:
         "dialogs/history",
         log=log,
         report=report,
-        own=() if visit.master else table.keeper.lines_by(visit.signature(), 500),
+        own=table.desk.own_lines(500) if isinstance(table.desk, PlayersDesk) else (),
     )
 
 

@@ -51,7 +51,7 @@ class Feed:
         said, who, now = "The party has changed.", "", ""
         with suppress(LadenError):
             now = self.table.stamp
-            if latest := self.table.keeper.latest(self.player):
+            if latest := self.table.desk.latest():
                 verb = "Undone: " if latest.undone else "Redone: " if latest.redone_by else ""
                 said, who = verb + latest.what, latest.undone_by or latest.redone_by or latest.who
         if change.before.party == change.party:
@@ -99,7 +99,8 @@ class Live:
             report, trouble = (None, "") if is_gone else (master.board.report, str(error))
         has_changed = master.redraw(report, trouble)
         return (
-            players.redraw(report and keeper.known(report), trouble and MENDING, master.board) or has_changed
+            players.redraw(report and keeper.screen(report).known, trouble and MENDING, master.board)
+            or has_changed
         )
 
     def _is_gone(self, wait: bool) -> bool:

@@ -31,6 +31,7 @@ from laden.model.errors import BadInput, quoted
 from laden.model.party import Modifier, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
+from laden.rules.schema import SEALED
 
 _POUNDS: dict[str, Amount] = {"lb": 1, "kg": Fraction(5, 2), "tn": 2000, "Mg": 2500}
 _WORN = ("weapon", "equipment", "container", "backpack")
@@ -104,18 +105,19 @@ class _Reader:
 
     def thing(self, item: Json, granted: list[Modifier]) -> Thing | None:
         system, name = system_of(item), thing_name(item)
+        called = item["mask"] or name  # the players may read the notes
         qty, weight = number(system, "quantity"), self.weight(system) or 0
         qty = 1 if qty is None or item["type"] == "container" else math.ceil(qty)
         natural = "natural" in (dig(system, "type.value", str), system.get("weaponType")) and not weight
         if qty <= 0 or natural:
             why = "it is part of their body" if natural else "they have none"
-            self.sheet.notes.append(f"Skipped {name}: {why}.")
+            self.sheet.notes.append(f"Skipped {called}: {why}.")
             self.sheet.modifiers += granted if natural and in_use(item) else []
             return None
         # In Laden a thing's modifiers count only while it is worn, so whatever is at work is worn.
         worn = bool(granted or (item["type"] in _WORN and dig(system, "equipped", bool))) and in_use(item)
         if worn and granted and dig(system, "container", str):
-            self.sheet.notes.append(f"{name} is packed away, so it has no effect until it is worn.")
+            self.sheet.notes.append(f"{called} is packed away, so it has no effect until it is worn.")
         thing = of_sort(self.rules, self.named(name, item), _sort(item))
         thing = replace(thing, qty=qty, weight=weight, value=self.price(system), worn=worn)
         thing = unless_unreadable(thing, field(system, "weight.value") or system.get("weight"))
@@ -155,6 +157,8 @@ class _Reader:
         weightless = "weightlessContents" in dig(system, "properties", list) or dig(limit, "weightless", bool)
         capacity = self.weight(limit) or (old_style or 0) * self.rules.scale or None
         tags = thing.tags if self.rules.find(thing.item) or capacity else (*thing.tags, "container")
+        if "unidentifiedContents" in dig(system, "properties", list):
+            tags = (*tags, SEALED)
         return replace(thing, capacity=capacity, scale=0 if weightless else None, tags=tags)
 
 

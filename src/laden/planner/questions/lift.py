@@ -33,7 +33,7 @@ class Lift(BaseQuestion, frozen=True, tag="share"):
         # Lift it evenly, to have the engine say what it weighs and what else each of them has.
         even: dict[str, Amount] = dict.fromkeys(names, 1)
         trial = apply(report, rules, Share(self.what, even, self.source), force=True)
-        load, line = trial.shared(even)
+        load, line = trial.shared()
         weight, tops, title = line.amount, allowances.tops(report, self.up_to), f"Share {load.name}"
         own = {name: trial.after[name].load - Fraction(weight) / len(names) for name in names}
         edges = [limit.edge for name in names for limit in report[name].bounds]

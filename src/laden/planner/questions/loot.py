@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from laden.edits.change import apply
+from laden.edits.change import Change, apply
 from laden.edits.draft import Draft
-from laden.edits.edit import Edit, Which
+from laden.edits.edit import Which
 from laden.edits.picks import pick
 from laden.edits.reclaim import Reclaim
 from laden.engine import allowances
@@ -51,7 +51,8 @@ class Loot(BaseQuestion, frozen=True):
     pace: Speed = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
-        before, (first, report, said) = report, _reclaimed(report)
+        reclaimed = _reclaimed(report)
+        before, report = report, reclaimed.after
         tops, source = ceilings(report, self.up_to, self.pace), source_named(report, self.source)
         highest = max(
             report.carriers, key=lambda each: (tops[each.name], not each.carrier.kind), default=None
@@ -72,12 +73,13 @@ class Loot(BaseQuestion, frozen=True):
             reach=Closeness.VALUABLES if repacks else Closeness.PARTYS,
             droppable=lambda item: self.ditch and SUPPLY not in item.tags,
             source=source,
-            told=self._told(report, source),
+            told=self._told(reclaimed, source),
             excused=frozenset() if repacks else everyone(report),
         )
-        plan = plan_from(searched(terms, budget), "", before, first)
+        plan = plan_from(searched(terms, budget), "", before, reclaimed.edits)
         plan = replace(plan, tier=tier, pace=None if self.pace is None else amount(self.pace))
         title = f"Loot, {'up to' if self.pace is None else 'at'} {plan.limit}"
+        said = (f"First, {each}" for each in reclaimed.said if " takes back " in each)
         notes = (*said, *plan.notes) if plan.edits else plan.notes
         return with_pace_note(replace(plan, title=title, notes=notes), self.pace)
 
@@ -103,14 +105,14 @@ class Loot(BaseQuestion, frozen=True):
             paces = [each for each in paces if each <= now.movement]
         return [each for each in paces if allowances.tops(report, None, each) not in by_tier]
 
-    def _told(self, report: Report, source: str) -> dict[Path, tuple[int, int]]:
+    def _told(self, reclaimed: Change, source: str) -> dict[Path, tuple[int, int]]:
         """What is said of a container holds for its contents, unless they are named themselves.
 
         What someone has set aside is no loot.
         """
-        must, must_not = (_named(report, source, each) for each in (self.take, self.leave))
+        must, must_not = (_named(reclaimed, source, each) for each in (self.take, self.leave))
         told: dict[Path, tuple[int, int]] = {}
-        for path, entry in walk((holder := report.party.holder(source)).gear):
+        for path, entry in walk((holder := reclaimed.party.holder(source)).gear):
             comes, stays = min(must[path], entry.qty), min(must_not[path], entry.qty)
             if comes + stays > entry.qty:
                 raise BadInput(f"The {entry.item} cannot be both taken and left.")
@@ -131,22 +133,28 @@ class Loot(BaseQuestion, frozen=True):
         return plans
 
 
-def _reclaimed(report: Report) -> tuple[tuple[Edit, ...], Report, list[str]]:
-    """The edit by which everyone first takes back what they set aside, the party after it, and its words."""
+def _reclaimed(report: Report) -> Change:
+    """Everyone first takes back what they set aside. If nobody can, it is a change of no edits."""
     if owners.claimants(report.party):
         change = apply(report, report.rules, Reclaim())
         if change.party != report.party:
-            said = [f"First, {each}" for each in change.said if " takes back " in each]
-            return (Reclaim(),), change.after, said
-    return (), report, []
+            return change
+    return Change((), report, report)
 
 
-def _named(report: Report, source: str, things: tuple[Which, ...]) -> Counter[Path]:
-    """How many are meant of the thing at each path."""
-    draft, holder, counts = Draft(report), report.party.holder(source), Counter[Path]()
+def _named(reclaimed: Change, source: str, things: tuple[Which, ...]) -> Counter[Path]:
+    """How many are meant of the thing at each path, once everyone has taken their own back.
+
+    They are looked up in the party as whoever asked saw it, and followed from there by the trace.
+    """
+    draft, meant = Draft(reclaimed.before), Counter[tuple[str, Path]]()
     for which in things:
-        for stack, qty in pick(draft, holder, which, whole=True):
-            if not (paths := [path for path, each in draft.paths[source].items() if each is stack]):
+        for stack, qty in pick(draft, draft.party.holder(source), which, whole=True):
+            origin = stack.origins[0]
+            if not origin.holder:
                 raise BadInput(f"The {stack.entry.item} is part of a pack. Name the pack.")
-            counts[paths[0]] += qty
+            meant[origin.holder, origin.path] += qty
+    counts = Counter[Path]()
+    for path, origins in reclaimed.trace.origins(reclaimed.party.holder(source)).items() if meant else ():
+        counts[path] = sum(min(each.qty, meant[each.holder, each.path]) for each in origins)
     return counts

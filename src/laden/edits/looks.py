@@ -1,0 +1,97 @@
+"""What a thing looks like to the players."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from laden.engine.scales import Scales
+from laden.model.amounts import total
+from laden.model.party import UNKNOWN, Described, Entry, Look
+from laden.rules.owners import settled
+from laden.rules.ruleset import Rules
+from laden.rules.schema import SEALED, Item
+
+STAYS = "stays"
+"""The tag by which players know that an unidentified thing outlasts its last use, as a wand does."""
+
+_CONTAINER_FIGURES = ("capacity", "scale", "free")
+
+
+def is_sealed(entry: Described) -> bool:
+    """Whether the players cannot see what is in it."""
+    return SEALED in entry.tags and bool(entry.seen_as)
+
+
+def look_of(rules: Rules, entry: Entry) -> Entry:
+    """One stack as the players know it. What it `holds` is left as it is, unless it is sealed.
+
+    Seen as a listed thing, it is that thing, but for its true weight. Seen as anything else, it is
+    unidentified and has no price.
+    """
+    if entry.seen_as in ("", UNKNOWN):
+        return replace(entry, secret="") if entry.secret else entry
+    truth = rules.facts(entry)
+    if is_sealed(entry) and entry.holds:
+        lines = Scales(rules).weigh([replace(entry, worn=0)])
+        truth = replace(truth, weight=total(line.amount for line in lines))
+        entry = replace(entry, holds=())
+    seen = _disguise(rules, entry, truth)
+    look = rules.facts(seen)
+    if seen.seen_as or (look.weight, look.lot) != (truth.weight, truth.lot):
+        lot = (truth.lot,) if truth.lot else ()
+        seen = replace(seen, weight=truth.weight, tags=(*seen.tags, *lot))
+    if shows_true_uses(rules, entry, seen):
+        uses = rules.uses(entry)
+        seen = replace(seen, uses=None if uses == look.uses else uses)
+    return _as_felt(seen, look, truth)
+
+
+def name_of(rules: Rules, entry: Entry) -> str:
+    """What the players call it."""
+    if entry.seen_as in ("", UNKNOWN):
+        return entry.item
+    listed = rules.find(entry.seen_as)
+    if listed in rules.coins:  # or it could be spent, changed and split without anyone naming it
+        return f"{entry.seen_as} (odd)"
+    return listed or entry.seen_as
+
+
+def shows_true_uses(rules: Rules, entry: Entry, seen: Entry) -> bool:
+    """Whether a disguised thing's uses are its look's too: it is unidentified, or both count their uses."""
+    return seen.seen_as == UNKNOWN or all(_counts_uses(rules.facts(each)) for each in (entry, seen))
+
+
+def _counts_uses(item: Item) -> bool:
+    return item.uses > 1 or item.stays
+
+
+def _disguise(rules: Rules, entry: Entry, truth: Item) -> Entry:
+    """With the name and figures of what it is seen as, in place of its own."""
+    name, look = name_of(rules, entry), entry.seen_with or Look()
+    seen = replace(entry, item=name, weight=None, seen_as="", seen_with=None, secret="", **asdict(look))
+    if name in rules.items or entry.seen_with:
+        return replace(seen, like=rules.find(look.like) or "") if look.like else seen
+    tags = (STAYS,) if truth.stays else ()
+    return settled(rules, replace(seen, like=_likeness(rules, name), tags=tags, seen_as=UNKNOWN), False)
+
+
+@lru_cache(1024)
+def _likeness(rules: Rules, name: str) -> str:
+    """The listed thing that an unlisted name suggests, if any does."""
+    from laden.reader.likeness import Names
+
+    match = Names(rules).match(name)
+    return match.base if match and match.base in rules.items and match.base not in rules.coins else ""
+
+
+def _as_felt(seen: Entry, look: Item, truth: Item) -> Entry:
+    """Its bearer feels the truth of a container that holds something, and of anything that is worn."""
+    felt: dict[str, Any] = {}
+    for key in _CONTAINER_FIGURES if seen.holds else ():
+        if getattr(truth, key) != getattr(look, key):
+            felt[key] = getattr(truth, key)
+    if seen.worn:
+        false_effects = (each for each in look.modifiers if not each.off and each not in truth.modifiers)
+        felt["modifiers"] = (*seen.modifiers, *(replace(each, off=True) for each in false_effects))
+    return replace(seen, **felt)

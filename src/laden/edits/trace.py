@@ -1,0 +1,63 @@
+"""The trace: for each stack after a change, which stacks it came from, and how many of each."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from laden.model.party import Holder, Path, Shared, walk
+from laden.rules.owners import all_of
+
+if TYPE_CHECKING:
+    from laden.edits.stacks import Stack
+
+
+class Origin(NamedTuple):
+    """So many things of one stack of the party as it was, from its `first`. New things have no `holder`.
+
+    A stack's things are numbered from 0, the worn ones first. `path` counts in `all_of` the holder, so a
+    shared load is itself at (0,).
+    """
+
+    holder: str
+    path: Path
+    first: int
+    qty: int
+
+
+Origins = tuple[Origin, ...]
+"""For all the things of one stack, in their order."""
+
+
+def cut(origins: Origins, count: int) -> tuple[Origins, Origins]:
+    """Those of the first `count` things, and those of the rest."""
+    head, tail = list[Origin](), list[Origin]()
+    for origin in origins:
+        taken = min(count, origin.qty)
+        count -= taken
+        if taken:
+            head.append(origin._replace(qty=taken))
+        if taken < origin.qty:
+            tail.append(origin._replace(first=origin.first + taken, qty=origin.qty - taken))
+    return tuple(head), tuple(tail)
+
+
+def top_path(holder: Holder) -> Path:
+    """The path of what a holder's gear is in: a shared load's gear is inside the load itself."""
+    return (0,) if isinstance(holder, Shared) else ()
+
+
+class Trace:
+    """`opened` has the gear of each holder that the edits looked into, under the holder's last name."""
+
+    def __init__(self, opened: Mapping[str, "Stack"]) -> None:
+        self._opened = opened
+
+    def has_opened(self, holder: Holder) -> bool:
+        """If not, each of their stacks is where it was, as it was."""
+        return holder.name in self._opened
+
+    def origins(self, holder: Holder) -> dict[Path, Origins]:
+        """For each stack of one of the changed party's holders, by its path."""
+        root = self._opened.get(holder.name)
+        if root is None:
+            return {path: (Origin(holder.name, path, 0, each.qty),) for path, each in walk(all_of(holder))}
+        return {top_path(holder): root.origins, **dict(root.traced(top_path(holder)))}

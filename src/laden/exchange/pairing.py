@@ -1,0 +1,182 @@
+"""Which of the party's stacks is which of a file's, when someone is imported again.
+
+A file has no hold on Laden's things, so this is the one place where stacks are matched by what they are.
+Things that lie in the same container are matched first, and then those that have moved or changed.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from laden.edits import looks
+from laden.edits.stacks import Stack
+from laden.model.party import UNKNOWN
+from laden.rules import owners
+from laden.rules.names import fold
+from laden.rules.ruleset import Rules
+
+_Key = Callable[[Stack], object]
+
+
+class Pair(NamedTuple):
+    """So many things that are both in one of `ours` and in one of `theirs`, and how many each side wears.
+
+    If they are paired `by_look`, one side knows a disguised thing only as the players do.
+    """
+
+    ours: Stack
+    theirs: Stack
+    qty: int
+    ours_worn: int
+    theirs_worn: int
+    by_look: bool = False
+
+
+def figures_of(rules: Rules, stack: Stack) -> tuple[object, ...]:
+    """What a thing is, whether its entry says so or the catalogue does."""
+    entry, item = stack.entry, rules.facts(stack.entry)
+    sizes = item.weight, item.lot, item.capacity, item.scale, item.free
+    return fold(entry.item), entry.like, item.value, sizes, item.modifiers, item.tags
+
+
+def marks_of(rules: Rules, stack: Stack) -> dict[str, object]:
+    """What Laden's own export says of a thing besides, and a character's file does not."""
+    entry = stack.entry
+    plain = {key: getattr(entry, key) for key in ("note", "pinned", "was_in", "left_by", "unloaded")}
+    return plain | {
+        "owner": stack.owner,
+        "uses": rules.uses(entry),
+        "treasure": owners.is_treasure(rules, entry),
+    }
+
+
+def secrets_of(stack: Stack) -> tuple[str, str]:
+    """What it is seen as, and the game master's note. The players know neither."""
+    return stack.entry.seen_as.removeprefix(UNKNOWN), stack.entry.secret
+
+
+class Pairing:
+    """Pairs the gear in `ours` with that in `theirs`. Of a character, it is only the things that they own."""
+
+    def __init__(self, rules: Rules, ours: Stack, theirs: Stack, is_character: bool) -> None:
+        self.rules, self.ours, self.theirs, self.is_character = rules, ours, theirs, is_character
+        self.pairs: list[Pair] = []
+        self.elsewhere: list[Pair] = []
+        """Those of the file's things that the holder owns somewhere else."""
+        self._paired, self._paired_worn = Counter[Stack](), Counter[Stack]()
+        self._looked_into: set[Stack] = set()
+        self._pair_contents(ours, theirs)
+        for pair_up in (self._pair_the_same, self._pair_looks, self._pair_names):
+            pair_up(self.only_ours(), self.only_theirs())
+
+    def find_elsewhere(self, stacks: list[Stack]) -> None:
+        """What the file has and the holder lacks is not new, as far as it is among these."""
+        self.elsewhere += self._matched(stacks, self.only_theirs(), self._look_name)
+
+    def unpaired(self, stack: Stack) -> int:
+        """How many of a stack the other side lacks."""
+        return stack.qty - self._paired[stack]
+
+    def unpaired_worn(self, stack: Stack) -> int:
+        """How many of those are worn."""
+        return stack.worn - self._paired_worn[stack]
+
+    def only_ours(self) -> list[Stack]:
+        """The party's stacks that have things which the file lacks."""
+        return self._own(each for each in self._in_sight(self.ours) if self.unpaired(each))
+
+    def only_theirs(self) -> list[Stack]:
+        """The file's stacks that have things which the party lacks, each container before its contents."""
+        return [each for each in self._in_sight(self.theirs) if self.unpaired(each)]
+
+    def _own(self, stacks: Iterable[Stack]) -> list[Stack]:
+        return [each for each in stacks if not self.is_character or each.owner == self.ours.owner]
+
+    def _in_sight(self, container: Stack) -> Iterator[Stack]:
+        """What is in a sealed container goes with that, unless both sides know it for what it is."""
+        for stack in container.inside:
+            yield stack
+            if stack.inside and (stack in self._looked_into or not looks.is_sealed(stack.entry)):
+                yield from self._in_sight(stack)
+
+    def _pair_contents(self, container: Stack, twin: Stack) -> None:
+        ours, theirs = self._own(container.inside), list(twin.inside)
+        self._pair(ours, theirs, self._with_contents)
+        self._pair_the_same(ours, theirs)
+        self._pair_looks(ours, theirs)
+
+    def _pair_the_same(self, ours: list[Stack], theirs: list[Stack]) -> None:
+        self._pair(ours, theirs, self._in_full)
+        self._pair(ours, theirs, lambda each: figures_of(self.rules, each))
+
+    def _pair_looks(self, ours: list[Stack], theirs: list[Stack]) -> None:
+        self._pair([each for each in ours if secrets_of(each)[0]], theirs, self._look_name, by_look=True)
+        self._pair(ours, [each for each in theirs if secrets_of(each)[0]], self._look_name, by_look=True)
+
+    def _pair_names(self, ours: list[Stack], theirs: list[Stack]) -> None:
+        self._pair(ours, theirs, lambda each: fold(each.entry.item))
+
+    def _pair(self, ours: list[Stack], theirs: list[Stack], key: _Key, by_look: bool = False) -> None:
+        pairs = self._matched(ours, theirs, key, by_look)
+        self.pairs += pairs
+        for pair in (each for each in pairs if each.ours.inside or each.theirs.inside):
+            if not (by_look and any(looks.is_sealed(each.entry) for each in (pair.ours, pair.theirs))):
+                self._looked_into |= {pair.ours, pair.theirs}
+                self._pair_contents(pair.ours, pair.theirs)
+
+    def _matched(
+        self, ours: list[Stack], theirs: list[Stack], key: _Key, by_look: bool = False
+    ) -> list[Pair]:
+        """Pairs off the things that have the same `key`. Containers go first, to the most alike."""
+        waiting = defaultdict[object, deque[Stack]](deque)
+        for stack in filter(self.unpaired, ours):
+            waiting[key(stack)].append(stack)
+        pairs = []
+        for stack in (
+            sorted(filter(self.unpaired, theirs), key=lambda each: not each.inside) if waiting else ()
+        ):
+            twins = waiting[key(stack)]
+            while twins and self.unpaired(stack):
+                twin = _most_alike(stack, twins)
+                pairs.append(self._paired_off(twin, stack, by_look))
+                if not self.unpaired(twin):
+                    twins.remove(twin)
+        return pairs
+
+    def _paired_off(self, ours: Stack, theirs: Stack, by_look: bool) -> Pair:
+        qty = min(self.unpaired(ours), self.unpaired(theirs))
+        ours_worn, theirs_worn = min(qty, self.unpaired_worn(ours)), min(qty, self.unpaired_worn(theirs))
+        self._paired.update({ours: qty, theirs: qty})
+        self._paired_worn.update({ours: ours_worn, theirs: theirs_worn})
+        return Pair(ours, theirs, qty, ours_worn, theirs_worn, by_look)
+
+    def _in_full(self, stack: Stack) -> object:
+        figures = figures_of(self.rules, stack)
+        return (
+            figures
+            if self.is_character
+            else (figures, *marks_of(self.rules, stack).values(), secrets_of(stack))
+        )
+
+    def _with_contents(self, stack: Stack) -> object:
+        return self._in_full(stack), stack.qty, stack.worn, tuple(map(self._with_contents, stack.inside))
+
+    def _look_name(self, stack: Stack) -> str:
+        return fold(looks.name_of(self.rules, stack.entry))
+
+
+_MOST_COMPARED = 50
+
+
+def _most_alike(stack: Stack, twins: deque[Stack]) -> Stack:
+    """The first that shares most of its contents, and has least besides."""
+    first = twins[0]
+    if len(twins) == 1 or not (stack.inside or first.inside):
+        return first
+    names = {each.entry.item for each in stack.inside}
+
+    def likeness(twin: Stack) -> tuple[int, int]:
+        held = {each.entry.item for each in twin.inside}
+        return len(held & names), -len(held - names)
+
+    return max((twins[index] for index in range(min(len(twins), _MOST_COMPARED))), key=likeness)

@@ -1,0 +1,282 @@
+"""How a holder's gear differs from a file's, and making each of those differences in place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from laden.edits import looks
+from laden.edits.draft import Draft
+from laden.edits.stacks import Stack
+from laden.exchange.pairing import Pair, Pairing, figures_of, marks_of, secrets_of
+from laden.model.errors import KEEP, TAKE, listed
+from laden.model.party import Carrier, Entry, Holder
+from laden.rules import owners, packs
+from laden.rules.entries import as_written, free_slots
+from laden.rules.names import fold
+from laden.views.wording import thing_facts, uses_text
+
+_FIGURES = "item", "like", "weight", "value", "capacity", "scale", "free", "modifiers", "tags"
+
+
+class Difference(NamedTuple):
+    """One way in which a file differs from the party. `about` says what the party has, and names it."""
+
+    about: str
+    text: str
+    usual: str = TAKE
+
+
+IsTaken = Callable[[Difference], bool]
+
+
+class _Sort(Struct):
+    """The things of one name: those on both sides, those that only the party has, and only the file."""
+
+    pairs: list[Pair] = []
+    lost: dict[Stack, int] = {}
+    gained: dict[Stack, int] = {}
+
+
+def restock(
+    draft: Draft, holder: Holder, gear: tuple[Entry, ...], is_character: bool, is_taken: IsTaken
+) -> None:
+    """Make those differences from the file's `gear` that are taken. Every other stack stays as it is.
+
+    There are two for each name, at most: in what they have of it, and in how they carry that.
+    """
+    restocking = _Restocking(draft, holder, gear, is_character)
+    stocked, repacked = list[_Sort](), list[_Sort]()
+    for sort in restocking.sorts():
+        if (difference := restocking.in_stock(sort)) and is_taken(difference):
+            stocked.append(sort)
+        if (difference := restocking.in_packing(sort)) and is_taken(difference):
+            repacked.append(sort)
+    restocking.make(stocked, repacked)
+
+
+class _Restocking:
+    def __init__(self, draft: Draft, holder: Holder, gear: tuple[Entry, ...], is_character: bool) -> None:
+        self.draft, self.rules, self.holder, self.is_character = draft, draft.rules, holder, is_character
+        self.ours = draft.open(holder)
+        self.theirs = Stack(Entry(holder.name, holds=gear), self.ours.owner)
+        elsewhere = self._owned_elsewhere() if is_character else []
+        self._open_packs([*self.ours.within(), *elsewhere])
+        self.pairing = Pairing(self.rules, self.ours, self.theirs, is_character)
+        self.pairing.find_elsewhere(elsewhere)
+        self._pair_of = {pair.theirs: pair for pair in self.pairing.pairs}
+        self._far = {pair.theirs for pair in self.pairing.elsewhere}
+        self._parts: dict[Pair, Stack] = {}
+        self._new: dict[Stack, Stack] = {self.theirs: self.ours}
+
+    def _owned_elsewhere(self) -> list[Stack]:
+        """A character's file knows nothing of what they have lent or put down."""
+        others = (each for each in self.draft.party.holders if each.name != self.holder.name)
+        stacks = (stack for each in others for stack in self.draft.open(each).within())
+        return [each for each in stacks if each.owner == self.holder.name]
+
+    def _open_packs(self, ours: list[Stack]) -> None:
+        """An equipment pack that has been opened at the table is opened in the file too, to compare."""
+        names = {each.entry.item: packs.is_closed(self.rules, each.entry) for each in ours}
+        for stack in self.theirs.within():
+            if stack.qty == 1 and names.get(stack.entry.item) is False:
+                self.draft.unpacked(stack)
+
+    # The differences
+
+    def sorts(self) -> list[_Sort]:
+        sorts, pairing = defaultdict[str, _Sort](_Sort), self.pairing
+        for pair in pairing.pairs:
+            sorts[fold(pair.ours.entry.item)].pairs.append(pair)
+        for stack in pairing.only_ours():
+            sorts[fold(stack.entry.item)].lost[stack] = pairing.unpaired(stack)
+        for stack in pairing.only_theirs():
+            others = self._pair_of.get(stack)
+            name = others.ours.entry.item if others else looks.name_of(self.rules, stack.entry)
+            sorts[fold(name)].gained[stack] = pairing.unpaired(stack)
+        return list(sorts.values())
+
+    def in_stock(self, sort: _Sort) -> Difference | None:
+        """Unless it is taken on purpose, nothing goes that the party has, and nothing gets cheaper."""
+        changed = [pair for pair in sort.pairs if self._changes(pair)]
+        if not (changed or sort.lost or sort.gained):
+            return None
+        had = [(pair.ours.entry, pair.qty) for pair in sort.pairs]
+        has = [(replace(pair.ours.entry, **self._changes(pair)), pair.qty) for pair in sort.pairs]
+        had += [(stack.entry, qty) for stack, qty in sort.lost.items()]
+        has += [(looks.look_of(self.rules, stack.entry), qty) for stack, qty in sort.gained.items()]
+        is_loss = sort.lost or any(self._value(pair.theirs) < self._value(pair.ours) for pair in changed)
+        about = self._in_full(had) or f"no {fold(has[0][0].item)}"
+        return Difference(about, self._stock_text(had, has, changed), KEEP if is_loss else TAKE)
+
+    def _value(self, stack: Stack) -> Any:
+        return self.rules.facts(stack.entry).value or 0
+
+    def _changes(self, pair: Pair) -> dict[str, Any]:
+        """What the file says otherwise of these things. It never takes a secret away."""
+        if pair.by_look:
+            return {}
+        rules, theirs, changes = self.rules, pair.theirs.entry, dict[str, Any]()
+        if figures_of(rules, pair.ours) != figures_of(rules, pair.theirs):
+            changes = {key: getattr(theirs, key) for key in _FIGURES}
+        if self.is_character:
+            is_said = theirs.uses is not None and theirs.uses != rules.uses(pair.ours.entry)
+            return changes | ({"uses": theirs.uses} if is_said else {})
+        was, now = marks_of(rules, pair.ours), marks_of(rules, pair.theirs)
+        changes |= {key: getattr(theirs, key) for key in now if now[key] != was[key]}
+        if "owner" in changes:
+            changes["owner"] = pair.theirs.owner
+        if "left_by" in changes:
+            changes |= {"left_after": theirs.left_after, "was_worn": min(theirs.was_worn, pair.qty)}
+        for key, ours, said in zip(
+            ("seen_as", "secret"), *map(secrets_of, (pair.ours, pair.theirs)), strict=True
+        ):
+            if said and said != ours:
+                changes[key] = said
+        return changes
+
+    def _stock_text(
+        self, had: list[tuple[Entry, int]], has: list[tuple[Entry, int]], changed: list[Pair]
+    ) -> str:
+        if not has:
+            return f"lose {self._in_short(had)}"
+        if not had:
+            return f"gain {self._in_short(has)}"
+        if not changed and self._in_short(had) != self._in_short(has):
+            return f"{self._in_short(had)} → {self._in_short(has)}"
+        if self._in_full(had) != self._in_full(has):
+            return f"{self._in_full(had)} → {self._in_full(has)}"
+        return f"other details for {self._in_short(had)}"
+
+    def _in_short(self, things: list[tuple[Entry, int]]) -> str:
+        return self.rules.label(things[0][0].item, sum(qty for _, qty in things))
+
+    def _in_full(self, things: list[tuple[Entry, int]]) -> str:
+        """`2 rubies (0 lb, 50 gp) and ruby (0 lb, 500 gp)`."""
+        rules, counts = self.rules, Counter[str]()
+        for entry, qty in things:
+            one = replace(entry, qty=1, holds=(), note="" if self.is_character else entry.note)
+            facts = [
+                thing_facts(rules, as_written(rules, one)),
+                "" if one.uses is None else uses_text(rules, one),
+            ]
+            facts += [] if self.is_character else [one.owner, "pinned" if one.pinned else ""]
+            counts[", ".join(filter(None, facts))] += qty
+        texts = [
+            rules.label(things[0][0].item, qty) + (f" ({facts})" if facts else "")
+            for facts, qty in sorted(counts.items())
+        ]
+        return listed(texts, most=len(texts))
+
+    def in_packing(self, sort: _Sort) -> Difference | None:
+        """How a character packs and wears things is the table's to say, unless the file's way is taken."""
+        moved = [pair for pair in sort.pairs if self._has_moved(pair)]
+        is_worn_otherwise = sum(pair.theirs_worn - pair.ours_worn for pair in sort.pairs)
+        pairs = sort.pairs if is_worn_otherwise else moved
+        if not pairs:
+            return None
+        label = self._in_short([(pair.ours.entry, pair.qty) for pair in pairs])
+        was = self._packing_text((pair.ours, pair.qty, pair.ours_worn) for pair in pairs)
+        now = self._packing_text((pair.theirs, pair.qty, pair.theirs_worn) for pair in pairs)
+        now = f"{now} (another of them)" if now == was else now
+        return Difference(f"{label} {was}", f"{label} {was} → {now}", KEEP if self.is_character else TAKE)
+
+    def _has_moved(self, pair: Pair) -> bool:
+        container = next(each for each in pair.theirs.containers() if each not in self._far)
+        if container is self.theirs:
+            return pair.ours.parent is not self.ours
+        return container not in self._pair_of or pair.ours.parent is not self._pair_of[container].ours
+
+    def _packing_text(self, stacks: Iterable[tuple[Stack, int, int]]) -> str:
+        """`worn and in the sack`."""
+        ways: dict[str, None] = {}
+        for stack, qty, worn in stacks:
+            if stack.parent and stack.parent.parent:
+                ways[f"in the {looks.name_of(self.rules, stack.parent.entry)}"] = None
+            elif 0 < worn < qty:
+                ways[f"with {worn:,} worn"] = None
+            else:
+                ways["worn" if worn else "loose"] = None
+        return listed(ways, most=4)
+
+    # Making them
+
+    def make(self, stocked: list[_Sort], repacked: list[_Sort]) -> None:
+        """Containers come before what goes into them, and go only once what is to stay has been taken out."""
+        gained = {stack: qty for sort in stocked for stack, qty in sort.gained.items()}
+        moving = defaultdict[Stack, list[Pair]](list)
+        for pair in (pair for sort in repacked for pair in sort.pairs):
+            moving[pair.theirs].append(pair)
+        has_moved = {pair for pairs in moving.values() for pair in pairs if self._has_moved(pair)}
+        changes = {pair: self._changes(pair) for sort in stocked for pair in sort.pairs}
+        for pair in (each for each in changes if changes[each]):
+            self._change(self._part(pair), changes[pair])
+        arrived = list[Stack]()
+        for stack in self.theirs.within():
+            arrived += [self._repack(pair, pair in has_moved) for pair in moving[stack]]
+            if stack in gained:
+                arrived.append(self._gain(stack, gained[stack]))
+        for stack, qty in (each for sort in stocked for each in sort.lost.items()):
+            if not looks.is_sealed(stack.entry):
+                stack.spill()
+            stack.take(qty)
+        self._fit_slots(arrived)
+
+    def _part(self, pair: Pair) -> Stack:
+        """The party's things of a pair, as a stack of their own."""
+        if pair not in self._parts:
+            self._parts[pair] = pair.ours.apart(pair.qty)
+        return self._parts[pair]
+
+    def _spot(self, theirs: Stack) -> Stack:
+        """Where one of the file's things goes: into the innermost of its containers that the holder has."""
+        container = next(each for each in theirs.containers() if each in self._new or each in self._pair_of)
+        return self._new.get(container) or self._part(self._pair_of[container])
+
+    def _change(self, stack: Stack, changes: dict[str, Any]) -> None:
+        entry = replace(stack.entry, **changes)
+        is_treasure = owners.is_treasure(self.rules, entry if "treasure" in changes else stack.entry)
+        stack.entry, stack.arrived = owners.settled(self.rules, entry, is_treasure), True
+        stack.owner = changes.get("owner", stack.owner)
+        stack.was_worn = changes.get("was_worn", stack.was_worn)
+
+    def _repack(self, pair: Pair, has_moved: bool) -> Stack:
+        stack = self._part(pair)
+        if has_moved and stack not in ((spot := self._spot(pair.theirs)), *spot.containers()):
+            spot.put(stack.take(stack.qty))
+        stack.worn = pair.theirs_worn if stack.parent is self.ours else 0
+        return stack
+
+    def _gain(self, theirs: Stack, qty: int) -> Stack:
+        """More of a thing join those that they have, with the pin and the note that the table gave them."""
+        entry, spot = theirs.entry, None
+        pair = self._pair_of.get(theirs)
+        if pair and self.is_character:
+            ours = self._parts.get(pair, pair.ours)
+            entry, spot = replace(entry, pinned=ours.entry.pinned, note=ours.entry.note), ours.parent
+        spot = spot or self._spot(theirs)
+        worn = self.pairing.unpaired_worn(theirs) if spot is self.ours else 0
+        holds = entry.holds if looks.is_sealed(entry) else ()
+        stack = Stack(
+            replace(entry, qty=qty, worn=worn, was_worn=min(entry.was_worn, qty), holds=holds), theirs.owner
+        )
+        spot.put(stack)
+        if qty == 1:
+            self._new[theirs] = stack
+        return stack
+
+    def _fit_slots(self, arrived: list[Stack]) -> None:
+        """The file's armour is not put on over armour that is kept."""
+        if not isinstance(self.holder, Carrier):
+            return
+        slots = self.rules.kinds[self.holder.kind].slots or {}
+        free = free_slots(self.rules, slots, self.ours.gear())
+        free_in_file = free_slots(self.rules, slots, self.theirs.gear())
+        for stack in arrived:
+            slot = self.rules.facts(stack.entry).slot
+            too_many = min(stack.worn, min(0, free_in_file[slot]) - free[slot])
+            if slot and too_many > 0:
+                stack.worn -= too_many
+                free[slot] += too_many

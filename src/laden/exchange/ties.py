@@ -1,0 +1,88 @@
+"""An export's modifiers, riders, teams and shared loads."""
+
+from msgspec.structs import replace
+
+from laden.edits.draft import Draft
+from laden.edits.stacks import Stack
+from laden.exchange.holders import by_name
+from laden.exchange.restocking import Difference
+from laden.exchange.sheets import Sheet, Ties
+from laden.exchange.updates import Chooser
+from laden.model.amounts import Amount, shown
+from laden.model.errors import KEEP, listed
+from laden.model.party import PARTY, Carrier, Shared
+from laden.rules.entries import read_entry
+
+
+def tie(draft: Draft, sheets: list[Sheet], choose: Chooser) -> list[Sheet]:
+    """Makes the ties of those who are new, and those that are chosen of the others.
+
+    Returns a sheet for the ground for each load that cannot be lifted, as its bearers are not in the party.
+    """
+    holders, were_here = by_name(draft.party), by_name(draft.before.party)
+    carriers, fallen = {each.name for each in draft.party.carriers}, list[Sheet]()
+    for sheet in sheets:
+        holder, ties = holders.get(sheet.name.casefold()), sheet.ties or Ties()
+        if isinstance(holder, Carrier) and (known_as := ties.imported_as or sheet.imported_as):
+            draft.update(holder, imported_as=known_as)
+        if absent := listed(sorted({*ties.carries, *ties.pulled_by, *ties.shares} - carriers)):
+            draft.said.append(f"{sheet.name} is tied to nobody, as {absent} must join first.")
+            ties = Ties(ties.modifiers, ties.spent)
+        if isinstance(holder, Carrier) and sheet.ties:
+            _tie_carrier(draft, holder, ties, choose if holder.name.casefold() in were_here else _always)
+        elif isinstance(holder, Shared) and ties.shares:
+            _share(draft, holder.name, ties.shares, choose)
+        elif holder is None and sheet.role == "shared" and ties.shares and len(sheet.things) == 1:
+            is_again = all(name.casefold() in were_here for name in ties.shares)
+            _lift(draft, sheet, ties.shares, choose if is_again else _always)
+        elif holder is None and sheet.role == "shared":
+            draft.said.append(f"The {sheet.name} is on the ground: share it again.")
+            fallen.append(Sheet(draft.party.ground.name, sheet.things))
+    return fallen
+
+
+def _always(name: str, difference: Difference) -> bool:
+    return True
+
+
+def _tie_carrier(draft: Draft, carrier: Carrier, ties: Ties, choose: Chooser) -> None:
+    new = {each.name: each for each in ties.modifiers}
+    kept = (each for each in carrier.modifiers if each.name not in new)
+    modifiers = (
+        (*ties.modifiers, *kept) if set(ties.modifiers) - set(carrier.modifiers) else carrier.modifiers
+    )
+    wanted = {
+        "modifiers": modifiers,
+        "spent": ties.spent,
+        "carries": ties.carries,
+        "pulled_by": ties.pulled_by,
+    }
+    words = {"modifiers": "modifiers", "spent": "points spent", "carries": "riders", "pulled_by": "team"}
+    for key, value in wanted.items():
+        if value != getattr(carrier, key) and choose(
+            carrier.name, Difference(words[key], f"the file's {words[key]}")
+        ):
+            draft.update(carrier, **{key: value})
+    if ties.shares:
+        _share(draft, carrier.name, ties.shares, choose)
+
+
+def _share(draft: Draft, name: str, shares: dict[str, Amount], choose: Chooser) -> None:
+    """A load that is lifted, or a person, is borne in these shares."""
+    loads = {each.name: each for each in draft.party.shared}
+    load = loads.get(name, Shared(name, {}))
+    difference = Difference(f"borne by {_bearers(load.shares)}", f"be borne by {_bearers(shares)}")
+    if load.shares != shares and choose(name, difference):
+        draft.reshare(list((loads | {name: replace(load, shares=shares)}).values()))
+
+
+def _lift(draft: Draft, sheet: Sheet, shares: dict[str, Amount], choose: Chooser) -> None:
+    """If its bearers were here, they may have put this very load down since. So it is usually not added."""
+    entry = draft.as_it_arrives(read_entry(draft.rules, replace(sheet.things[0], worn=0)))
+    if choose(sheet.name, Difference("not lifted", f"add it as a load for {_bearers(shares)}", KEEP)):
+        draft.lift(Stack(entry, PARTY), shares)
+        draft.said.append(f"Imported {sheet.name}, shared by {listed(shares)}.")
+
+
+def _bearers(shares: dict[str, Amount]) -> str:
+    return listed(f"{name} {shown(part)}" for name, part in shares.items()) or "nobody"

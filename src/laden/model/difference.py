@@ -1,0 +1,69 @@
+"""Which things differ between two parties."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from laden.model.party import Carrier, Entry, Party, Place, Shared
+
+_Member = TypeVar("_Member", Carrier, Place)
+
+
+class Stowed(NamedTuple):
+    """One sort of thing, with who has it and the names of what it is in."""
+
+    holder: str
+    containers: tuple[str, ...]
+    item: str
+    identity: tuple[object, ...]
+    is_worn: bool
+
+
+def apart_from(party: Party, other: Party) -> Party:
+    """A party without the outermost entries that the other has in the same place."""
+    theirs = {each.name: each for each in other.members}
+
+    def rest(holder: _Member) -> _Member:
+        twin = theirs.get(holder.name)
+        if twin is None or _sort(twin) != _sort(holder):
+            return holder
+        if twin.gear == holder.gear:
+            return replace(holder, gear=())
+        return replace(holder, gear=tuple((Counter(holder.gear) - Counter(twin.gear)).elements()))
+
+    return replace(
+        party,
+        carriers=tuple(map(rest, party.carriers)),
+        places=tuple(map(rest, party.places)),
+        shared=tuple(each for each in party.shared if each not in other.shared),
+    )
+
+
+def _sort(holder: Carrier | Place) -> str | bool:
+    """What gives the same gear another meaning: a carrier's kind, or a place's being hidden."""
+    return holder.kind if isinstance(holder, Carrier) else holder.hidden
+
+
+def net(before: Party, after: Party) -> dict[Stowed, int]:
+    """How many more there are of each thing afterwards; fewer is negative. No count is 0."""
+    gains = Counter[Stowed]()
+    for sign, party in ((1, apart_from(after, before)), (-1, apart_from(before, after))):
+        for holder in party.holders:
+            gear = (holder.entry,) if isinstance(holder, Shared) and holder.entry else holder.gear
+            for thing, qty in _stowed(holder.name, (), gear):
+                gains[thing] += sign * qty
+    return {thing: gain for thing, gain in gains.items() if gain}
+
+
+def _stowed(
+    holder: str, containers: tuple[str, ...], gear: tuple[Entry, ...]
+) -> Iterator[tuple[Stowed, int]]:
+    for entry in gear:
+        spare = Stowed(holder, containers, entry.item, entry.identity, False)
+        yield spare, entry.qty - entry.worn
+        if entry.worn:
+            yield spare._replace(is_worn=True), entry.worn
+        if entry.holds:
+            yield from _stowed(holder, (*containers, entry.item), entry.holds)

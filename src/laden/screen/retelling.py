@@ -1,0 +1,124 @@
+"""What the players are told of a change that the game master has made.
+
+The change is made again, to the party as the players know it. So its words are those that a plain thing would
+get, and they can have nothing in them that the players do not know.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from laden.edits.change import Change, worked
+from laden.edits.draft import Decisions, Draft, Found, Picked
+from laden.edits.members import Reveal
+from laden.edits.stacks import Stack
+from laden.model.difference import net
+from laden.model.errors import LadenError, Refused
+from laden.model.party import Entry, Party, Path
+from laden.screen.known import Screen, masked, without_unknown_effects
+from laden.views.differences import differences
+
+_T = TypeVar("_T")
+
+
+def retold(change: Change, before: Screen, after: Screen) -> str:
+    """The players' words for a change that has made nothing secret. If they notice nothing, there are none.
+
+    What cannot be made again, such as a move from a hidden place, is told by the difference that they see.
+    """
+    if not (before.hides_something or after.hides_something):
+        return " ".join(change.said)
+    if before.known.party == after.known.party:
+        return ""
+    if len(change.edits) == 1 and isinstance(change.edits[0], Reveal):
+        return " ".join(change.said)
+    again = _made_again(change, before)
+    if again and _are_alike(again.party, after.known.party):
+        return " ".join(again.said)
+    was, now = _unfelt(before.known.party), _unfelt(after.known.party)
+    return differences(was, now, after.known.rules) or "Things are rearranged."
+
+
+def _made_again(change: Change, screen: Screen) -> Change | None:
+    try:
+        return worked(_Retelling(screen, change.decisions), change.work) if change.work else None
+    except LadenError:
+        return None
+
+
+def _unfelt(party: Party) -> Party:
+    """Without the game master's notes, and without what people feel of the things that they wear or fill."""
+
+    def plain(entry: Entry) -> Entry:
+        holds = tuple(map(plain, entry.holds))
+        return replace(entry, secret="", capacity=None, scale=None, free=None, modifiers=(), holds=holds)
+
+    carriers = tuple(map(without_unknown_effects, party.carriers))
+    return replace(party, carriers=carriers).with_each_entry(plain)
+
+
+def _are_alike(one: Party, other: Party) -> bool:
+    """Whether they are the same, but for the order of stacks and for what is felt."""
+
+    def bare(party: Party) -> object:
+        members = [replace(each, gear=()) for each in party.members]
+        return party.unit, members, [(each.name, each.shares) for each in party.shared]
+
+    if one == other:
+        return True
+    one, other = _unfelt(one), _unfelt(other)
+    return bare(one) == bare(other) and not net(one, other)
+
+
+class _Retelling(Draft):
+    """A draft of the known party, in which whatever rests on the truth goes as it did in the true one."""
+
+    def __init__(self, screen: Screen, decisions: Decisions) -> None:
+        super().__init__(screen.known)
+        self._screen = screen
+        self._found, self._figures = iter(decisions.found), iter(decisions.figures)
+        self._seen_paths: dict[str, dict[Path, tuple[str, Path]]] = {}
+
+    def find(self, look: Callable[[], Picked]) -> Picked:
+        found = next(self._found, [])
+        if not found or not all(each.origin.holder for each in found):  # the batch itself brought them in
+            return look()
+        return [(self._seen_stack(each), each.qty) for each in found]
+
+    def decide(self, work_out: Callable[[], _T]) -> _T:
+        for figure in self._figures:
+            return figure  # type: ignore[no-any-return]
+        return work_out()
+
+    def as_it_arrives(self, entry: Entry) -> Entry:
+        return masked(self.rules, [entry], {})[0].seen
+
+    def check_identified(self, stack: Stack, refusal: str) -> None:
+        """It is the game master who acts."""
+
+    def _seen_stack(self, found: Found) -> Stack:
+        """Raises Refused if the players cannot see the true one."""
+        name, path = found.origin.holder, found.origin.path
+        if name not in self._seen_paths:
+            self._seen_paths[name] = self._screen.seen_paths(name)
+        address = self._seen_paths[name].get(path)
+        stacks = [each for each in self._descendants[address] if self.has(each)] if address else []
+        if not stacks:
+            raise Refused("The players do not know of that thing.")
+        return max(stacks, key=lambda each: self.holder_of(each).name == found.holder)
+
+    @cached_property
+    def _descendants(self) -> dict[tuple[str, Path], list[Stack]]:
+        """For each known stack, those that have come from it."""
+        found = defaultdict[tuple[str, Path], list[Stack]](list)
+        for stack in self.every_stack():
+            for origin in stack.origins:
+                found[origin.holder, origin.path].append(stack)
+        return found
+
+    def recount(self) -> None:
+        super().recount()
+        vars(self).pop("_descendants", None)

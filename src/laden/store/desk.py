@@ -1,0 +1,85 @@
+"""Where someone reads and changes a party. The game master has one sort of desk, and a player another."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+from msgspec.structs import replace
+
+from laden.edits.change import Change
+from laden.engine.report import Report
+from laden.model import maxima
+from laden.model.amounts import Amount, total
+from laden.model.errors import Refused
+from laden.store import undo
+from laden.store.history import History, Summary, Version
+from laden.store.keeper import Keeper
+from laden.store.manner import Manner
+from laden.store.summaries import summary
+
+Maker = Callable[[Report], Change]
+
+
+class Desk(ABC):
+    """All that a `Table` asks of its keeper goes through one of these."""
+
+    def __init__(self, keeper: Keeper, manner: Manner) -> None:
+        self.keeper, self.manner = keeper, manner
+
+    @abstractmethod
+    def report(self) -> Report:
+        """The party as it is known here, at this moment."""
+
+    @abstractmethod
+    def stamp(self) -> str:
+        """A short text that changes whenever that does."""
+
+    @abstractmethod
+    def change(self, make: Maker, words: tuple[str, ...] = ()) -> Change:
+        """Make a change, or in a dry run only try it. With `words`, it is told in those."""
+
+    @abstractmethod
+    def check_rights(self, change: Change, *earlier: Report) -> None:
+        """Raises Refused for a change that may not be made from here, even by an import or an undo.
+
+        No limit counts that was already passed in an `earlier` report.
+        """
+
+    @abstractmethod
+    def turn_over(self, number: int | None, back: bool) -> str:
+        """Undo a line, or redo it, and say what it was. With no `number`, it is the latest."""
+
+    @abstractmethod
+    def latest(self) -> Version | None:
+        """The line that was last made, undone or redone; None if it cannot be seen from here."""
+
+    @abstractmethod
+    def _lines(self, history: History) -> Iterator[tuple[int, Version]]:
+        """Those that can be seen from here, newest first, each after its number in the history."""
+
+    def log(self, most: int, owner: str = "") -> list[Version]:
+        """The latest lines, newest first; with an `owner`, those that changed their money."""
+
+        def lines(history: History) -> Iterator[Version]:
+            for number, line in self._lines(history):
+                if not owner:
+                    yield line
+                elif not line.undoes and (gain := self._gain(history, number, owner)):
+                    yield replace(line, money=gain)
+
+        return self.keeper.consult(lambda history: list(islice(lines(history), min(most, maxima.FIGURE))))
+
+    def _gain(self, history: History, number: int, owner: str) -> Amount:
+        state, gist = history.state(number), history.summary(number)
+        if not gist:
+            before = undo.sound(history, history.parent(state), self.keeper.report_of)
+            after = undo.sound(history, state, self.keeper.report_of)
+            gist = summary(before, after, history.own_renaming(number)) if after else Summary()
+        names = history.renamed(state) if gist.money else {}
+        return total(Fraction(gain) for name, gain in gist.money.items() if names.get(name, name) == owner)
+
+    def _check_seen(self) -> None:
+        """Raises Refused if the party has moved on from the one that was seen."""
+        if self.manner.seen and self.manner.seen != self.stamp():
+            raise Refused("The party has changed since you last looked. Nothing was done; look again.")

@@ -1,0 +1,94 @@
+"""The game master's desk, from which the party and its history are seen as they are."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from laden.edits.change import Change, objections
+from laden.engine.report import Report
+from laden.model.errors import Refused, TooMuch
+from laden.store import players_history, undo
+from laden.store.desk import Desk, Maker
+from laden.store.history import Deed, History, Version
+from laden.store.keeper import stamp
+
+
+class MastersDesk(Desk):
+    """The command's, the game master's link's, and a `Table`'s unless it acts as a player."""
+
+    def report(self) -> Report:
+        return self.keeper.read().report
+
+    def stamp(self) -> str:
+        return stamp(self.keeper.data())
+
+    def change(self, make: Maker, words: tuple[str, ...] = ()) -> Change:
+        """Lock, read again, make the change, check the new text, write it, and only then return."""
+        keeper = self.keeper
+        if self.manner.dry_run:
+            change = self._tried(make, self.report())
+            return replace(change, said=words or change.said)
+        with keeper.writing() as history:
+            old = keeper.read()
+            change = self._tried(make, old.report)
+            said, line = words or change.said, 0
+            if change.party != old.report.party:
+                keeper.notice(history, old.data)
+                deed = Deed(self.manner.who, " ".join(said), renamed=change.renamed)
+                deed = players_history.masters_line(history, deed, change, keeper.screen)
+                line = keeper.keep(history, old, change.after, deed)
+            return replace(change, said=(*said, *keeper.notices()), line=line)
+
+    def _tried(self, make: Maker, report: Report) -> Change:
+        self._check_seen()
+        change = make(report)
+        self.manner.check_outcome(change)
+        return change
+
+    def turn_over(self, number: int | None, back: bool) -> str:
+        keeper = self.keeper
+        if back and number is None and (said := keeper.bring_back(self.manner.dry_run)):
+            return said
+        with keeper.writing() as history:
+            old = keeper.data()
+            keeper.notice(history, old)
+            self._check_seen()
+            number = undo.latest(history, back) if number is None else number
+            if number is None:
+                nothing = f"There is nothing to {'undo' if back else 'redo'}."
+                raise Refused(" ".join([nothing, *keeper.notices()]))
+            turn = undo.Turnover(history, number, back, keeper.report_of)
+            new, change = self._turned(turn, old)
+            if not self.manner.dry_run:
+                deed = Deed(self.manner.who, renamed=turn.renamed, turns=turn.line.id)
+                if change:
+                    deed = players_history.masters_turn(history, deed, change)
+                keeper.keep_text(history, old, new, deed)
+            return turn.line.what
+
+    def _turned(self, turn: undo.Turnover, old: bytes) -> tuple[bytes, Change | None]:
+        """The new text, and the change that it makes. There is no change to tell if either text is broken.
+
+        If nothing else has changed since the line, the text is the very one that there was.
+        """
+        if (new := turn.same_text(old)) is not None:
+            change = turn.between(old, new)
+            if change:
+                self.check_rights(change, change.after)
+            return new, change
+        now = self.keeper.read()
+        change = turn.onto(now.report)
+        self.check_rights(change, turn.sides[1])
+        if change.party.rules != now.report.party.rules:
+            return turn.history.data(turn.goal), change
+        return self.keeper.text(now, change.after), change
+
+    def check_rights(self, change: Change, *earlier: Report) -> None:
+        if not self.manner.force and (refusals := objections(change, *earlier)):
+            raise TooMuch(" ".join(refusals))
+
+    def latest(self) -> Version | None:
+        return self.keeper.consult(lambda history: next(history.by_turn()))
+
+    def _lines(self, history: History) -> Iterator[tuple[int, Version]]:
+        return ((line.id, line) for line in history.log())
