@@ -3,7 +3,7 @@ import os
 import random
 import tempfile
 
-from bench import commands, host, page, planner, reading, scaling
+from bench import commands, host, page, planner, reading, scaling, secrets
 
 PARTS = {
     "commands": commands,
@@ -12,6 +12,7 @@ PARTS = {
     "page": page,
     "host": host,
     "scaling": scaling,
+    "secrets": secrets,
 }
 
 parser = argparse.ArgumentParser(prog="python -m bench")

@@ -67,7 +67,7 @@ def run(options):
             )
         }
         times = [
-            1000 * seconds(lambda: client.post("/ask/totals", data=asked).raise_for_status())
+            1000 * seconds(lambda: client.post("/ask/notes", data=asked).raise_for_status())
             for _ in range(20)
         ]
         goal("a review of 200 rows answers a change: median", statistics.median(times), "ms", most=50)

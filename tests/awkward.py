@@ -46,6 +46,7 @@ class _Builder:
         self.secrets = secrets
         self.table = Table.new(game, path)
         self.master = self.table.acting(force=True)
+        self.whim = Random(f"{seed} {secrets}")  # for all that is secret
         self.serial = 0
 
     def built(self):
@@ -79,15 +80,12 @@ class _Builder:
     def secret(self):
         """A note that no other thing has, or none."""
         self.serial += 1
-        has_one = self.random.random() < 0.5
-        return f"no. {self.serial}.{self.secrets}" if has_one and self.secrets else ""
+        return f"no. {self.serial}" if self.secrets and self.whim.random() < 0.5 else ""
 
     def disguised(self, look, qty=1):
         """It weighs what its look does, if that is listed."""
         listed = self.table.rules.items.get(look)
-        truth = (
-            self.random.choice(["venom", "philtre", "tonic"]) + f" of {'Zor' if self.secrets % 2 else 'Ux'}"
-        )
+        truth = self.whim.choice(["venom", "philtre", "tonic"]) + f" of {'Zor' if self.secrets % 2 else 'Ux'}"
         weight, secret = listed.weight if listed else 1, self.secret()
         if not self.secrets:
             return Thing(look, qty, weight=None if listed else weight)

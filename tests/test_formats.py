@@ -8,8 +8,14 @@ from zlib import crc32
 import pytest
 from parties import held
 
-from laden import Refused, Table
+from laden import NotAllowed, Refused, Table
 from laden.rules.names import blurred
+
+
+def opened(folder, name):
+    shutil.copytree(Path(__file__).parent / "formats" / name, folder, dirs_exist_ok=True)
+    (folder / "history.sqlite").rename(".party.toml.history")
+    return Table.open()
 
 
 def test_a_party_its_rule_file_and_its_history_of_format_1_open(folder, laden):
@@ -36,9 +42,7 @@ def test_a_party_its_rule_file_and_its_history_of_format_1_open(folder, laden):
 
 
 def test_a_history_of_format_2_opens(folder):
-    shutil.copytree(Path(__file__).parent / "formats" / "2", folder, dirs_exist_ok=True)
-    (folder / "history.sqlite").rename(".party.toml.history")
-    table = Table.open()
+    table = opened(folder, "2")
     assert [(each.id, each.undoes, each.state) for each in table.log(4)] == [
         (8, None, "undone by Zoe"),
         (7, 4, ""),
@@ -61,9 +65,7 @@ def test_a_party_with_a_retainer_and_a_pack_that_is_down_opens():
 
 
 def test_a_line_that_an_old_history_took_back_stands_or_does_not(folder):
-    shutil.copytree(Path(__file__).parent / "formats" / "2", folder, dirs_exist_ok=True)
-    (folder / "history.sqlite").rename(".party.toml.history")
-    table = Table.open()
+    table = opened(folder, "2")
     before = table.party
     with pytest.raises(Refused, match="Line 4 is undone already"):
         table.undo(4)
@@ -76,9 +78,7 @@ def test_a_line_that_an_old_history_took_back_stands_or_does_not(folder):
 @pytest.mark.parametrize(("commit", "load", "lines"), [("ff6ea5f", "63", 9), ("4407b0c", "72.69", 13)])
 def test_what_an_earlier_release_wrote_opens_with_every_line_of_its_history(folder, commit, load, lines):
     """Each folder was written by the commands of that commit, and the figures are what it printed."""
-    shutil.copytree(Path(__file__).parent / "formats" / commit, folder, dirs_exist_ok=True)
-    (folder / "history.sqlite").rename(".party.toml.history")
-    table = Table.open()
+    table = opened(folder, commit)
     stored = table.party
     assert [table.show()[name].load for name in ("Ann", "Mule")] == [Fraction(load), 6]
     assert [each.undone for each in table.log()] == [True] + [False] * (lines - 1)
@@ -103,12 +103,36 @@ def test_a_name_that_the_catalogue_no_longer_lists_still_opens(folder):
 
 
 def test_a_history_of_format_3_keeps_its_secrets_its_renaming_and_its_undone_line(folder):
-    shutil.copytree(Path(__file__).parent / "formats" / "3", folder, dirs_exist_ok=True)
-    (folder / "history.sqlite").rename(".party.toml.history")
-    table = Table.open()
+    table = opened(folder, "3")
     assert table.show()["Ann"].load == 55 + 1 + 2  # chain mail, 100 coins by the house rule, two torches
     assert [(each.money, each.undone) for each in table.log(money="Ann")] == [(-30, True), (100, False)]
     assert len(table.log()) - len(table.acting(player=True).log()) == 4  # the crypt's three, and an undone
     table.redo(9)
     table.undo(8)
     assert (held(table, "Ann")["gp"], [each.name for each in table.party.carriers]) == (70, ["Ann", "Bo"])
+
+
+def test_a_line_of_format_2_is_undone_across_a_renaming(folder):
+    """Ann got a torch and became Cy, which was undone, and then Anna. Bo's becoming Boris is undone."""
+    table = opened(folder, "4407b0c-renamed")
+    table.undo(4)
+    table.redo(9)
+    table.undo(8)
+    table.undo(6)
+    assert (held(table, "Ann"), held(table, "Boris")) == ({"dagger": 1}, {})
+    table.redo(4)
+    assert held(table, "Ann") == {"dagger": 1, "torch": 1}
+
+
+def test_a_history_that_0_3_0_took_over_keeps_its_renamings_its_seats_and_the_players_numbers(folder):
+    """It goes on from the one above: Anna's player moved a poison that was then disguised, and found 5 gp."""
+    table = opened(folder, "bb23534")
+    player = table.acting("Annika, a player", player=True)
+    assert [each.id for each in player.log(4)] == [14, 13, 12, 11]
+    assert "Boris gains potion of poison." not in [each.what for each in player.log()]
+    assert player.undo() == "Anna gains 5 gp."
+    with pytest.raises(NotAllowed):
+        player.undo(14)
+    table.undo(4)
+    table.undo(8)
+    assert (held(table, "Annika"), held(table, "Boris")) == ({"dagger": 1, "potion of poison": 1}, {})

@@ -1,7 +1,8 @@
 """Random campaigns, beside a plain ledger of who owns what. It shares no code with the edits.
 
 The ledger counts things, and money in coppers, by zone and owner. A zone is a holder that is not here, or
-`here` for all that are. Each step says from the rules and the book's prices what it must change.
+`here` for all that are. It opens with what an awkward party has. Each step says from the rules and the
+book's prices what it must change.
 """
 
 import math
@@ -11,12 +12,13 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from awkward import PEOPLE, awkward_table
 
-from laden import Refused, Table, Thing, TooMuch
+from laden import Refused, Thing, TooMuch
 
 COPPERS = {"pp": 1000, "gp": 100, "ep": 50, "sp": 10, "cp": 1}
 GEAR = {"dagger": 200, "crowbar": 200, "torch": 1, "sling bullet": Fraction(1, 5), "sack": 1}
-TREASURE = {"ruby": 5000}
+TREASURE = ("ruby", "statue")
 FAR = ["fund", "crypt", "Nag"]
 MONEY, FOOD = "money", ("here", "anyone", "ration")
 
@@ -25,19 +27,27 @@ class Campaign:
     """People go by their first names in the ledger, whatever they are `called` now."""
 
     def __init__(self, seed):
-        self.random, self.table = Random(seed), Table.new("dnd5e")
-        for name, strength in (("Ann", 18), ("Bo", 3), ("Cy", 10)):
-            self.table.join(name, strength=strength)
+        self.random, self.table = Random(seed), awkward_table(seed, "dnd5e")
+        for name, strength in (("Ann", 18), ("Bo", 5), ("Cy", 10)):
+            self.table.set(name, strength=strength)
         for name in ("Mule", "Nag"):
             self.table.join(name, "mule")
         self.table.set("Nag", away=True)
-        self.table.place("fund")
+        self.dee = self.table.party.carrier("Dee")
+        self.afar = [*FAR, "vault", *(["Dee"] if self.dee.away else [])]
         self.first = self.table.place("crypt").line + 1
         self.lines, self.standing, self.turns = {}, set(), 0
+        self.opening = self.stock()
+
+    def line_for(self, holder, owner, item, qty):
+        if item == "ration":
+            return Counter({FOOD: qty})
+        zone = holder if holder in self.afar else "here"
+        return Counter({(zone, owner, MONEY if item in COPPERS else item): qty * COPPERS.get(item, 1)})
 
     @property
     def ledger(self):
-        ledger = Counter()
+        ledger = self.opening.copy()
         for number in self.standing:
             ledger.update(self.lines[number])
         return Counter({key: count for key, count in ledger.items() if count})
@@ -47,7 +57,7 @@ class Campaign:
 
     @property
     def living(self):
-        return ["Ann", "Bo", *([] if self.ledger["dead"] else ["Cy"])]
+        return ["Ann", "Bo", *([] if self.ledger["dead"] else ["Cy"]), *(["Dee"] if self.dee.down else [])]
 
     def entries(self):
         """Each with its holder, its owner, and the outermost entry that it is in."""
@@ -60,18 +70,20 @@ class Campaign:
 
         for holder in self.table.party.members:
             name = holder.name.replace("Anna", "Ann")
-            yield from walk(holder.gear, name, name if name in ("Ann", "Bo", "Cy") else "party")
+            yield from walk(holder.gear, name, owner_at(name))
+        for load in self.table.party.shared:
+            yield from walk([load.entry], "a load", "party", load)
 
     def stock(self):
         """What the party really has, in the ledger's terms."""
         party, stock = self.table.party, Counter()
         stock["dead"], stock["renamed"] = party.carrier("Cy").dead, party.carriers[0].name == "Anna"
         for entry, holder, owner, _ in self.entries():
-            stock.update(line_for(holder, owner, entry.item, entry.qty))
+            stock.update(self.line_for(holder, owner, entry.item, entry.qty))
         return +stock
 
     def far(self):
-        return {name: self.table.party.holder(name).gear for name in FAR}
+        return {name: self.table.party.holder(name).gear for name in self.afar}
 
     def step(self):
         verbs = (
@@ -94,13 +106,15 @@ class Campaign:
 
     def some(self, wanted=lambda item: True):
         """A loose stack, as the words that name so many of it, with all that the ledger needs to know."""
-        stacks = [each for each in self.entries() if each[0] is each[3] and not each[0].holds]
+        loose = (each for each in self.entries() if each[0] is each[3] and not each[0].holds)
+        stacks = [each for each in loose if each[1] != "vault"]
         if not (stacks := [each for each in stacks if wanted(each[0].item) and each[0].item != "ration"]):
             return None
         entry, holder, owner, _ = self.random.choice(stacks)
         self.named.add(holder)
         index = self.table.party.holder(self.called(holder)).gear.index(entry)
         pick = {"item": entry.item, "qty": (qty := self.random.randint(1, entry.qty)), "at": [index]}
+        self.value = entry.value
         return pick, holder, owner, entry.item, qty
 
     def spending(self, key, coppers, act):
@@ -117,12 +131,12 @@ class Campaign:
         qty, owner = self.random.choice([1, 3, 7, 900 if item in COPPERS else 2]), owner_at(holder)
         if item in ("pp", "gp") and self.random.random() < 0.5:  # loot that they carry
             change = self.table.add(self.called(holder), Thing(item, qty, owner="party"))
-            return change, line_for(holder, "party", item, qty)
+            return change, self.line_for(holder, "party", item, qty)
         thing = Thing(item, qty, **({"like": "gem", "value": 50} if item in TREASURE else {}))
         if item in COPPERS and qty < 10 and self.random.random() < 0.3:
             change = self.table.add(self.called(holder), Thing("sack", holds=(thing,)))
-            return change, line_for(holder, owner, item, qty) + line_for(holder, owner, "sack", 1)
-        return self.table.add(self.called(holder), thing), line_for(holder, owner, item, qty)
+            return change, self.line_for(holder, owner, item, qty) + self.line_for(holder, owner, "sack", 1)
+        return self.table.add(self.called(holder), thing), self.line_for(holder, owner, item, qty)
 
     def give(self):
         if not (some := self.some()):
@@ -130,9 +144,11 @@ class Campaign:
         (pick, source, owner, item, qty), target = some, self.holder()
         how = self.random.choice(["plain", "plain", "hold", "own"])
         is_gift = how == "plain" and target in self.living and target != source
-        passes = how == "own" or (is_gift and (owner == source or (owner == "party" and item in GEAR)))
-        line = line_for(target, owner_at(target) if passes else owner, item, qty)
-        line.subtract(line_for(source, owner, item, qty))
+        passes = how == "own" or (
+            is_gift and (owner == source or (owner == "party" and item not in (*COPPERS, *TREASURE)))
+        )
+        line = self.line_for(target, owner_at(target) if passes else owner, item, qty)
+        line.subtract(self.line_for(source, owner, item, qty))
         edit = {"do": "give", "source": self.called(source), "target": self.called(target), "things": [pick]}
         change = self.table.apply([edit | ({} if how == "plain" else {how: True})])
         assert (passes and owner != owner_at(target)) == ("now" in change.said[-1])
@@ -144,7 +160,7 @@ class Campaign:
         self.named.add(source)
         key = source or "here", who, MONEY
         line = Counter({key: -coppers})
-        line.update(line_for(to, owner_at(to), "cp", coppers) if to else {})
+        line.update(self.line_for(to, owner_at(to), "cp", coppers) if to else {})
         change = self.spending(
             key,
             coppers,
@@ -168,17 +184,17 @@ class Campaign:
         return change and (change, line)
 
     def sell(self):
-        if not (some := self.some(lambda item: item not in COPPERS)):
+        if not (some := self.some(lambda item: item in (*GEAR, *TREASURE))):
             return None
         pick, holder, owner, item, qty = some
-        price = math.floor(qty * (TREASURE.get(item) or Fraction(GEAR[item], 2)))
+        price = math.floor(qty * (100 * self.value if item in TREASURE else Fraction(GEAR[item], 2)))
         edit = {"do": "sell", "who": self.called(holder), "things": [pick]}
         if not price:
             with pytest.raises(Refused):
                 self.table.apply([edit])
             return None
-        line = line_for(holder, owner, "cp", price)
-        line.subtract(line_for(holder, owner, item, qty))
+        line = self.line_for(holder, owner, "cp", price)
+        line.subtract(self.line_for(holder, owner, item, qty))
         return self.table.apply([edit]), line
 
     def split(self):
@@ -198,7 +214,7 @@ class Campaign:
             return None
         pick, holder, owner, item, qty = some
         edit = {"do": "use", "who": self.called(holder), "thing": pick, "count": qty}
-        return self.table.apply([edit]), line_for(holder, owner, item, -qty)
+        return self.table.apply([edit]), self.line_for(holder, owner, item, -qty)
 
     def camp(self):
         return self.table.camp(), Counter({FOOD: -min(self.ledger[FOOD], len(self.living))})
@@ -214,7 +230,7 @@ class Campaign:
             line.update(
                 {}
                 if any(outer is each for each in kept)
-                else line_for("ground", owner, entry.item, -entry.qty)
+                else self.line_for("ground", owner, entry.item, -entry.qty)
             )
         return self.table.abandon(), line
 
@@ -222,13 +238,13 @@ class Campaign:
         return self.table.set("Cy", dead=not self.ledger["dead"]), Counter(dead=1 - 2 * self.ledger["dead"])
 
     def rename(self):
-        step, self.named = 1 - 2 * self.ledger["renamed"], set(FAR)
+        step, self.named = 1 - 2 * self.ledger["renamed"], set(self.afar)
         return self.table.rename(*["Ann", "Anna"][::step]), Counter(renamed=step)
 
     def turn(self):
         if not self.lines:
             return
-        self.named, number = set(FAR), self.random.choice(list(self.lines)[-8:])
+        self.named, number = set(self.afar), self.random.choice(list(self.lines)[-8:])
         try:
             (self.table.undo if number in self.standing else self.table.redo)(number)
         except TooMuch:
@@ -241,14 +257,7 @@ class Campaign:
 
 
 def owner_at(holder):
-    return holder if holder in ("Ann", "Bo", "Cy") else "party"
-
-
-def line_for(holder, owner, item, qty):
-    if item == "ration":
-        return Counter({FOOD: qty})
-    zone = holder if holder in FAR else "here"
-    return Counter({(zone, owner, MONEY if item in COPPERS else item): qty * COPPERS.get(item, 1)})
+    return holder if holder in PEOPLE else "party"
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 12))))
@@ -262,5 +271,6 @@ def test_the_party_and_the_ledger_agree_after_every_step(seed):
         gains = (
             each.money for each in campaign.table.log(999, money=campaign.called(name)) if not each.undone
         )
-        assert 100 * sum(gains) == sum(campaign.ledger[zone, name, MONEY] for zone in ("here", *FAR))
+        zones = "here", "Dee", *FAR
+        assert 100 * sum(gains) == sum(campaign.ledger[zone, name, MONEY] for zone in zones)
     assert campaign.turns

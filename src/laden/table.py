@@ -412,7 +412,7 @@ class Table:
                 raise Refused("The party has changed since that plan was made. Ask again.")
             return apply(report, report.rules, plan.edits)
 
-        return self.desk.change(make, said_of(plan))
+        return self.acting(outcome=plan.change.outcome).desk.change(make, said_of(plan))
 
     def apply_as(self, edits: Edits, said: tuple[str, ...]) -> Change:
         """Make edits that are told in these words, if any, in place of their own."""

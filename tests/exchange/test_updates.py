@@ -73,3 +73,79 @@ def test_a_container_that_is_kept_keeps_its_contents(table):
     table.import_files(FILE, answers=answering(asked(table), "keep"))
     sack = next(each for each in table.party.carrier("Cy").gear if each.item == "sack")
     assert [each.item for each in sack.holds] == ["mace"]
+
+
+def actor(*more):
+    return Source("cy.json", json.dumps(ACTOR | {"items": [*ITEMS, *more]}).encode())
+
+
+def thing(name, kind="loot", **system):
+    return {"_id": name, "name": name, "type": kind, "system": system}
+
+
+def test_loot_that_is_kept_stays_in_the_bag_of_holding():
+    table = Table.new("dnd5e")
+    file = actor(thing("Bag of Holding", "container", weight=15, properties=["weightlessContents"]))
+    table.import_files(file)
+    table.add("Cy", "plate armor, 5000 gp", into="bag of holding")
+    before = table.text
+    with pytest.raises(Unclear) as raised:
+        table.import_files(file)
+    assert table.import_files(file, answers=answering(raised.value, "keep")).line == 0
+    assert table.text == before
+
+
+def test_accepting_takes_what_is_new_and_keeps_all_that_only_the_party_has(table):
+    table.add("Cy", "ruby (50 gp), 3 torches", into="backpack")
+    table.set("Cy", strength=8)
+    change = table.import_files(actor(thing("Crowbar", weight=5)), accept=True)
+    assert held(table, "Cy") == {"backpack": 1, "torch": 4, "ruby": 1, "crowbar": 1}
+    assert change.said == ("Updated Cy: strength 8 → 15; gains crowbar.",)
+
+
+def test_the_history_says_what_went(table):
+    table.add("Cy", "ruby (50 gp), 300 gp, mace")
+    table.import_files(FILE, replace=True)
+    assert table.log(1)[0].what == "Updated Cy: loses ruby, 300 gp and mace."
+
+
+def test_a_difference_is_made_in_place_and_keeps_what_the_table_said(table):
+    table.mark("Cy", "torch", note="damp", pinned=True)
+    table.add("Cy", "dagger", secret="cursed")
+    torches = ITEMS[1] | {"system": ITEMS[1]["system"] | {"quantity": 3}}
+    items = [thing("Dagger", "weapon", weight=2, equipped=True), ITEMS[0], torches]
+    table.import_files(Source("cy.json", json.dumps(ACTOR | {"items": items}).encode()), replace=True)
+    backpack, dagger = table.party.carrier("Cy").gear
+    assert [(each.qty, each.note, each.pinned) for each in backpack.holds] == [(3, "damp", True)]
+    assert (dagger.weight, dagger.secret) == (2, "cursed")
+
+
+def test_of_twin_sacks_the_one_that_the_file_lacks_is_the_one_that_goes():
+    table = Table.new("dnd5e")
+    file = actor(thing("Sack", "container", weight=0.5), thing("Crowbar", weight=5, container="Sack"))
+    table.import_files(file)
+    table.give("Cy", "ground", "sack")
+    table.add("Cy", "sack (mace)")
+    table.reclaim()
+    table.add("Cy", "dagger", into="sack #2")
+    with pytest.raises(Unclear) as raised:
+        table.import_files(file)
+    answers = {each.key: "take" if "sack" in each.key else "keep" for each in raised.value.queries}
+    table.import_files(file, answers=answers)
+    gear = {each.item: [inner.item for inner in each.holds] for each in table.party.carrier("Cy").gear}
+    assert gear == {"backpack": ["torch"], "sack": ["crowbar", "dagger"], "mace": []}
+
+
+@pytest.mark.parametrize(("options", "packed"), [({"accept": True}, []), ({"replace": True}, ["torch"])])
+def test_how_things_are_packed_is_the_tables_unless_the_files_way_is_taken(table, options, packed):
+    table.give("Cy", "Cy", "torch")
+    assert [each.text for each in asked(table).queries] == ["Cy: torch loose → in the backpack?"]
+    table.import_files(FILE, **options)
+    assert [each.item for each in table.party.carrier("Cy").gear[0].holds] == packed
+
+
+def test_the_files_armour_is_not_put_on_over_armour_that_is_kept(table):
+    table.add("Cy", "chain mail")
+    table.import_files(actor(thing("Leather Armor", "equipment", weight=10, equipped=True)), accept=True)
+    worn = {each.item: each.worn for each in table.party.carrier("Cy").gear}
+    assert (worn["chain mail"], worn["leather armour"]) == (1, 0)

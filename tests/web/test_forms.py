@@ -141,7 +141,7 @@ def test_a_printed_sheet_has_values_and_every_tiers_effects():
 def test_the_invitation_has_the_players_link_as_a_code(mazes):
     text = client(mazes, ["http://192.168.1.5:8420"]).get("/see/invite").text
     assert "<svg" in text
-    assert "http://192.168.1.5:8420/#token=" in text
+    assert "http://192.168.1.5:8420/players/#token=" in text
 
 
 PATHS = [

@@ -64,3 +64,28 @@ def test_the_api_gives_the_proposal_and_takes_it_back_mended(table, master):
     assert not table.party.ground.gear
     rows = [row | {"count": "5"} for row in refused.json()["proposal"]["rows"] if row["name"] == "gp"]
     assert master.post("/api/import", json={"rows": rows}).json()["said"] == ["The ground gains 5 gp."]
+
+
+def test_a_row_for_someone_who_is_renamed_meanwhile_asks_again(table, server, visit):
+    row = reviewed(page := visit(server.master), "Ann:\n40 gp")
+    expect(page.locator("#outcome")).to_contain_text("Ann gains 40 gp.")
+    table.rename("Ann", "Anna")
+    expect(row("40 gp")).to_contain_text("The party has no Ann now.")
+    row("40 gp").get_by_label("Holder").select_option("Anna")
+    expect(page.locator("#outcome")).to_contain_text("Anna gains 40 gp.")
+    tap(dialog(page), "Accept")
+    told(page, "Anna gains 40 gp.")
+
+
+def test_the_forecast_follows_each_answer_about_someone_imported_again(table, server, visit, folder):
+    (folder / "party.csv").write_text(table.export())
+    table.add("Ann", "mace")
+    tap(page := visit(server.master), "More")
+    tap(dialog(page), "Import")
+    page.get_by_label("Or choose files").set_input_files(folder / "party.csv")
+    tap(dialog(page), "Read it")
+    expect(page.locator("#outcome")).to_contain_text("no change")
+    page.get_by_label("as the file has it").check()
+    expect(page.locator("#outcome")).to_contain_text("loses mace")
+    tap(dialog(page), "Accept")
+    told(page, "loses mace")

@@ -179,6 +179,8 @@ def test_a_players_address_works_in_another_browser_and_does_not_demote_the_game
     expect(card(visit(seat("Pip").url), "Pip")).to_be_visible()
     desk = visit(server.master)
     desk.goto(server.player)
+    expect(desk.get_by_text("Who are you?")).to_be_visible()
+    desk.goto(server.master.partition("#")[0])
     tap(desk, "More")
     expect(dialog(desk).get_by_role("button", name="Invite players")).to_be_visible()
 
@@ -239,7 +241,7 @@ def test_the_partys_treasure_is_sold_in_three_taps_and_a_message_goes_at_a_tap(p
     for button in ("More", "Worth", "Sell the party’s treasure"):
         tap(pip, button)
     told(pip, "for 220 gp")
-    pip.get_by_text("for 220 gp").tap()
+    pip.get_by_role("status").get_by_text("for 220 gp").tap()
     expect(pip.get_by_role("status")).to_be_empty()
 
 

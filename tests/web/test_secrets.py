@@ -1,10 +1,13 @@
 """Two parties that differ only in their secrets give a player the same answer to everything."""
 
+import os
 import re
 from html import unescape
 from random import Random
+from urllib.parse import unquote_plus
 
 import pytest
+from awkward import awkward_table
 from forms import create_app
 from starlette.testclient import TestClient
 
@@ -15,7 +18,7 @@ from laden.web.links import Tokens
 
 TOKENS = Tokens()
 WORDS = (
-    "Ann Bo ground party crypt vault sword ring torch torches gp 1 2 5gp encumbered csv markdown html".split()
+    "Ann Bo ground party crypt vault sack vial dagger daggers gp 1 2 5gp encumbered csv markdown html".split()
 )
 FIELDS = (
     "who to by source name item things q amount price qty as number money fact.note fact.name text".split()
@@ -23,17 +26,14 @@ FIELDS = (
 _BY_CHANCE = re.compile(r'"plan": "\w+"|"time":[\d.]+|\d\d:\d\d')
 
 
-def party(path, sword, ring, place, notes):
-    table = Table.new("dnd5e-variant", path)
+def party():
+    table = Table.new("dnd5e-variant")
     for name in ("Ann", "Bo"):
         table.join(name, strength=12, body=100)
     table.add("Ann", "40 gp, backpack, 3 torches")
-    table.place(place, hidden=True)
-    table.add(place, f"{len(place)}00 gp, {sword}")
-    table.add("Ann", sword, seen_as="sword", weight=3)
-    table.add("ground", Thing(ring, 2, weight=0, value=len(ring)), seen_as="ring")
-    for note in notes:
-        table.mark("Ann", "1 torch", secret=note)
+    table.place("crypt", hidden=True)
+    table.add("Ann", "flame tongue", seen_as="sword")
+    table.add("ground", Thing("signet", 2, weight=0, value=6), seen_as="ring")
     return table
 
 
@@ -59,8 +59,8 @@ def request(random, pages):
 
 def shown(page):
     return [
-        (who, unescape(handle))
-        for handle, who in re.findall(r'data-thing="([^"]*)" hx-get="[^"]*who=(\w+)', page)
+        (unquote_plus(who), unescape(handle))
+        for handle, who in re.findall(r'data-thing="([^"]*)" hx-get="[^"]*who=([^&]+)', page)
     ]
 
 
@@ -81,13 +81,12 @@ def answers(table, seed):
 
 
 def compare(seed):
-    one = party("one.toml", "flame tongue", "signet of Zor", "crypt", ["cursed"])
-    other = party("other.toml", "frost brand", "band of tin", "vault", [])
+    one, other = (awkward_table(seed, secrets=secrets, path=f"{secrets}.toml") for secrets in (1, 2))
     for ours, theirs in zip(answers(one, seed), answers(other, seed), strict=True):
         assert ours == theirs
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
 def test_every_route_answers_a_player_alike(seed):
     compare(seed)
 
@@ -100,7 +99,7 @@ def test_that_would_catch_a_leak(monkeypatch):
 
 
 def test_a_disguised_thing_keeps_its_truth_through_all_that_a_player_does():
-    table = party("party.toml", "flame tongue", "signet", "crypt", [])
+    table = party()
     player = table.acting("Ann", player=True)
     player.give("Ann", "Bo", "sword")
     player.give("ground", "Bo", "1 ring")

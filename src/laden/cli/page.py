@@ -85,6 +85,7 @@ def host(
     from laden.rules.rule_files import HOSTED
     from laden.web import server
     from laden.web.host import Host
+    from laden.web.links import MASTER
 
     tables = Host(folder, public)
 
@@ -102,7 +103,7 @@ def host(
             raise BadInput(f"There is no table {quoted(new_link)} in that folder. Find its id with --list.")
         opened[1].renew()
         origin = url.rstrip("/") or f"http://127.0.0.1:{port or server.USUAL_PORT}"
-        say(clean(f"{origin}/t/{new_link}/#token={opened[1].master}"))
+        say(clean(opened[1].link(f"{origin}/t/{new_link}", MASTER)))
     else:
         os.environ[HOSTED] = "yes"
         gc.freeze()

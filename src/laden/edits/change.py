@@ -102,7 +102,8 @@ class Change(msgspec.Struct, frozen=True):
 
         They say the same, the same things come and go, and those whom they touch end in the same tiers.
         """
-        things = sorted(map(repr, net(self.before.party, self.party).items()))
+        gains = net(self.before.party, self.party)
+        things = sorted(msgspec.json.encode(plain(each)) for each in gains.items())
         tiers = [(now.name, now.rank) for _, now in self.touched()]
         return f"{crc32(repr((self.said, things, tiers)).encode(errors='replace')):x}"
 

@@ -96,6 +96,8 @@ def bring(draft: Draft, holder: Holder, target: Stack, things: tuple[Thing, ...]
             owners.owner_named(rules, draft.party, stack.owner) if stack.entry.owner else stack.owner
         )
         draft.put(stack, target)
+        for each in stack.within() if stack.inside else ():
+            each.arrived = True  # so that like things in a new container are one stack, as loose ones are
     return stacks
 
 

@@ -1,64 +1,98 @@
 """Keys that name one stack, and go on naming it while others edit. The party file needs no ids for them.
 
-A key has a part for each container on the way, and one for the stack. A part says what the thing is, and
-how it was told from its twins: by its place among them while the others are unchanged, or else by what it
-alone held. If neither still holds, the key names nothing.
+A key has a part for each container on the way, and one for the stack. A part says what the thing is. If it
+has twins, it also says how it was told from them: by its place among them while the others are unchanged, or
+else by the state that it alone was in. If neither still holds, the key names nothing.
+
+A container's own key ends in `~` and a digest of its contents: with other contents, it is not what was meant.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from laden.model.party import Entry, Path
+from msgspec.structs import replace
+
+from laden.model.party import Entry, Party, Path, Shared
 
 
 class _Part(NamedTuple):
-    """What an entry is and holds, its `place` among its twins, and whether it `alone` holds that."""
+    """`state` is what it holds and how many uses it has left. It is empty if a twin is in the same one."""
 
     what: str = ""
-    holds: str = ""
     place: str = ""
-    alone: str = ""
+    state: str = ""
+
+    @property
+    def text(self) -> str:
+        return "-".join(self) if self.place else self.what
 
 
 def keys(gear: Sequence[Entry], inside: str = "") -> Iterator[str]:
     """The key of each entry, in the order of `walk`."""
     for entry, part in zip(gear, _parts(gear), strict=True):
-        yield (key := inside + "-".join(part))
+        key = inside + part.text
         if entry.holds:
+            yield f"{key}~{_digest(entry.holds)}"
             yield from keys(entry.holds, f"{key}.")
+        else:
+            yield key
 
 
-def path_of(gear: Sequence[Entry], key: str) -> Path | None:
-    """Where that stack is now. A container whose contents have changed is not the one that was meant."""
-    path: Path = ()
-    levels = key.split(".")
+def path_of(gear: Sequence[Entry], key: str, item: str = "") -> Path | None:
+    """Where that stack is now; None if it has gone. Its `item`, if known, only saves time."""
+    key, _, contents = key.partition("~")
+    levels, path = key.split("."), list[int]()
     for depth, level in enumerate(levels, 1):
-        wanted, found = _Part(*level.split("-")[:4]), None
-        for index, part in enumerate(_parts(gear)):
-            contents_fit = part.holds == wanted.holds or depth < len(levels) or not gear[index].holds
-            by_place = part.place == wanted.place and contents_fit
-            by_contents = part.holds == wanted.holds and part.alone == wanted.alone == "1"
-            if part.what == wanted.what and (by_place or by_contents):
-                found = index
-        if found is None:
+        is_last = depth == len(levels)
+        names = {item} if is_last and item else {each.item for each in gear if each.holds or is_last}
+        index = _index_of(gear, level, names)
+        if index is None:
             return None
-        path, gear = (*path, found), gear[found].holds
-    return path
+        path.append(index)
+        gear = gear[index].holds
+    return tuple(path) if not gear or _digest(gear) == contents else None
+
+
+def load_key(party: Party, load: Shared) -> str:
+    """The key of a shared load that is a thing. Its name may pass to a twin when it is put down."""
+    loads = [each for each in party.shared if each.entry]
+    return _parts([each.entry for each in loads if each.entry])[loads.index(load)].text
+
+
+def load_with(party: Party, key: str) -> Shared | None:
+    """The shared load that has this key, if it is still lifted."""
+    loads = [each for each in party.shared if each.entry]
+    entries = [each.entry for each in loads if each.entry]
+    index = _index_of(entries, key, {each.item for each in entries})
+    return None if index is None else loads[index]
+
+
+def _index_of(gear: Sequence[Entry], text: str, names: set[str]) -> int | None:
+    """Of the entry, among those with these names, that one part of a key means."""
+    wanted = _Part(*text.split("-")[:3])
+    indexes = [index for index, entry in enumerate(gear) if entry.item in names]
+    parts = zip(indexes, _parts([gear[index] for index in indexes]), strict=True)
+    twins = [(index, part) for index, part in parts if part.what == wanted.what]
+    by_place = (index for index, part in twins if part.place == wanted.place)
+    by_state = (index for index, part in twins if wanted.state and part.state == wanted.state)
+    return next(by_place, next(by_state, None))
 
 
 def _parts(gear: Sequence[Entry]) -> list[_Part]:
     """A twin's place includes a digest of the other twins, so it no longer fits once one of them changes."""
-    twins, parts = defaultdict[str, list[int]](list), [_Part()] * len(gear)
+    twins, parts = dict[str, list[int]](), [_Part()] * len(gear)
     for index, entry in enumerate(gear):
-        twins[_digest(entry.identity)].append(index)
+        whole = entry if entry.uses is None else replace(entry, uses=None)
+        twins.setdefault(_digest(whole.identity), []).append(index)
     for what, indexes in twins.items():
-        holdings = [_digest(gear[index].holds) if gear[index].holds else "0" for index in indexes]
-        marks = [crc32(f"{n} {holdings[n]} {gear[index].qty}".encode()) for n, index in enumerate(indexes)]
-        whole, counts = sum(marks), Counter(holdings)
-        for n, (index, holds) in enumerate(zip(indexes, holdings, strict=True)):
-            parts[index] = _Part(what, holds, f"{n}x{whole - marks[n]:x}", str(int(counts[holds] == 1)))
+        states = [_digest((gear[index].holds, gear[index].uses)) for index in indexes]
+        marks = [crc32(f"{n} {states[n]} {gear[index].qty}".encode()) for n, index in enumerate(indexes)]
+        all_marks, counts = sum(marks), Counter(states)
+        for n, index in enumerate(indexes):
+            place = f"{n}x{all_marks - marks[n]:x}" if len(indexes) > 1 else ""
+            parts[index] = _Part(what, place, states[n] if counts[states[n]] == 1 else "")
     return parts
 
 

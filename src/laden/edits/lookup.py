@@ -147,7 +147,9 @@ class Lookup:
     def _references(self, text: str) -> list[Reference]:
         """A name that they have is taken as it stands, whatever words are in it."""
         maxima.check_name(text, 10 * maxima.NAME_LENGTH)  # it may name several
-        held = {fold(stack.entry.item) for stack in self.root.within()}
+        entries = [stack.entry for stack in self.root.within()]
+        held = {fold(each.item) for each in entries}
+        held |= {fold(each.seen_as) for each in entries if each.seen_as not in ("", UNKNOWN)}
         for count, name in ((None, text), counted(text)):
             if fold(name) in held:
                 return [Reference(name, count)]

@@ -69,17 +69,39 @@ def _can_hold(draft: Draft, stack: Stack) -> bool:
 
 
 def _exact(draft: Draft, holder: Holder, which: Pick) -> Stack:
+    """A path or a key finds that very stack or nothing. With neither, the name must be of one stack alone."""
     root, paths = draft.open(holder), draft.paths(holder)
-    at = which.at or (keys.path_of(root.entry.holds, which.key) if which.key else None)
-    if at:
-        _number_units(paths, at)
-    found = [paths[at]] if at and at in paths else [] if which.at or which.key else root.within()
-    found = [stack for stack in found if stack.entry.item == which.item and draft.has(stack)]
+    if which.at or which.key:
+        at = which.at or _path_with(root, which)
+        if at:
+            _number_units(paths, at)
+        found = [paths[at]] if at and at in paths and draft.has(paths[at]) else []
+        found = [each for stack in found for each in _itself_or_contents(draft, stack, which.item)]
+    else:
+        found = [stack for stack in root.within() if stack.entry.item == which.item]
     if len(found) != 1:
-        raise Refused(
-            f"{holder.name} no longer has that {which.item} as it was: someone else got there first."
-        )
+        who = draft.subject(holder)
+        raise Refused(f"{who} no longer has that {which.item} as it was: someone else got there first.")
     return found[0]
+
+
+def _path_with(root: Stack, which: Pick) -> Path | None:
+    """The key is nearly always that of a thing with the pick's name, which is quicker to look for."""
+    return keys.path_of(root.entry.holds, which.key, which.item) or keys.path_of(root.entry.holds, which.key)
+
+
+def _itself_or_contents(draft: Draft, stack: Stack, item: str) -> list[Stack]:
+    """What is in a closed pack has no stack yet. It is picked through the pack, which is opened for it."""
+    if stack.entry.item == item:
+        return [stack]
+    is_inside = packs.is_closed(draft.rules, stack.entry) and any(
+        each.item == item for each in packs.contents(draft.rules, stack.entry)
+    )
+    return (
+        [each for each in draft.unpacked(stack.apart(1)).inside if each.entry.item == item]
+        if is_inside
+        else []
+    )
 
 
 def _number_units(paths: dict[Path, Stack], at: Path) -> None:

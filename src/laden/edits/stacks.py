@@ -139,10 +139,14 @@ class Stack:
         return replace(entry, qty=self.qty, worn=self.worn, was_worn=self.was_worn, owner=owner, holds=holds)
 
     def gear(self) -> tuple[Entry, ...]:
-        """The contents as entries. What has arrived joins a stack of its like, if there is one."""
-        if not any(stack.arrived for stack in self.inside):
+        """The contents as entries. What has arrived or been emptied joins a stack of its like."""
+        if not any(stack._is_fresh for stack in self.inside):
             return tuple(stack.frozen(self.owner) for stack in self.inside)
         return tuple(entry for entry, _ in self._joined())
+
+    @property
+    def _is_fresh(self) -> bool:
+        return self.arrived or bool(self.entry.holds and not self.inside)
 
     def _joined(self) -> list[tuple[Entry, list["Stack"]]]:
         """Each entry of its `gear`, with the stacks that make it up."""
@@ -151,7 +155,7 @@ class Stack:
         for stack in self.inside:
             entry = stack.frozen(self.owner)
             index = len(joined) if entry.holds else like.setdefault(entry.identity, len(joined))
-            if stack.arrived and index < len(joined):
+            if index < len(joined) and (stack._is_fresh or joined[index][1][0]._is_fresh):
                 first, stacks = joined[index]
                 stacks.append(stack)
                 joined[index] = first.joined(entry), stacks

@@ -35,19 +35,26 @@ def addressed(
     return [replace(sheet, name=sheet.name.replace(own, name, 1)) for sheet in sheets]
 
 
+def holder_meant(typed: str, names: list[str], party: Party) -> str | None:
+    """The one of these names that a file means, if it means any."""
+    bare = typed.partition(" (")[0].casefold()  # `Kael (for now)`
+    if typed.casefold() == PARTY and PARTY not in map(str.casefold, names):
+        return party.ground.name
+    try:
+        return named(typed, names, "holder")
+    except BadInput:
+        return next((each for each in names if each.casefold() == bare), None)
+
+
 def settle_holders(sheets: list[Sheet], party: Party, doubts: Doubts) -> list[str]:
     """Gives each sheet that has things the name of a holder. Returns those that are to be new places."""
     names = [*(each.name for each in party.holders), *(each.name for each in sheets if each.role)]
     known, strangers = {name.casefold() for name in names}, defaultdict[str, list[Sheet]](list)
     for sheet in (each for each in sheets if each.things and each.name.casefold() not in known):
-        try:
-            is_party = sheet.name.casefold() == PARTY
-            sheet.name = party.ground.name if is_party else named(sheet.name, names, "holder")
-        except BadInput:
-            if (bare := sheet.name.partition(" (")[0]).casefold() in known:  # `Kael (for now)`
-                sheet.name = bare
-            else:
-                strangers[sheet.name.casefold()].append(sheet)
+        if meant := holder_meant(sheet.name, names, party):
+            sheet.name = meant
+        else:
+            strangers[sheet.name.casefold()].append(sheet)
     if not (unknown := [each[0].name for each in strangers.values()]):
         return []
     near = hint(unknown[0], names, list_up_to=0) if len(unknown) == 1 else ""

@@ -4,7 +4,7 @@ The change is made again, to the party as the players know it. So its words are 
 get, and they can have nothing in them that the players do not know.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
@@ -15,7 +15,7 @@ from laden.edits.change import Change, worked
 from laden.edits.draft import Decisions, Draft, Found, Picked
 from laden.edits.members import Reveal
 from laden.edits.stacks import Stack
-from laden.model.difference import net
+from laden.model.difference import Stowed, net
 from laden.model.errors import LadenError, Refused
 from laden.model.party import Entry, Party, Path
 from laden.screen.known import Screen, masked, without_unknown_effects
@@ -61,7 +61,7 @@ def _unfelt(party: Party) -> Party:
 
 
 def _are_alike(one: Party, other: Party) -> bool:
-    """Whether they are the same, but for the order of stacks and for what is felt."""
+    """Whether they are the same, but for the order of stacks, for what is felt and for which are worn."""
 
     def bare(party: Party) -> object:
         members = [replace(each, gear=()) for each in party.members]
@@ -70,7 +70,12 @@ def _are_alike(one: Party, other: Party) -> bool:
     if one == other:
         return True
     one, other = _unfelt(one), _unfelt(other)
-    return bare(one) == bare(other) and not net(one, other)
+    gains = Counter[Stowed]()
+    for thing, gain in net(
+        one, other
+    ).items():  # of two that look alike, the game master may mean the worn one
+        gains[thing._replace(is_worn=False)] += gain
+    return bare(one) == bare(other) and not any(gains.values())
 
 
 class _Retelling(Draft):

@@ -10,12 +10,12 @@ from typing import Protocol
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from laden.views.html import environment
 from laden.web.board import render
-from laden.web.links import MASTER, Tokens
+from laden.web.links import MASTER, PLAYER, PLAYERS_PATH, Tokens
 from laden.web.routes import UPLOADING
 from laden.web.visits import Venue
 
@@ -42,7 +42,9 @@ class Tables(Protocol):
 class Door:
     """ASGI middleware. It reads no body, and a request that passes has its `venue` and `role` in its state.
 
-    A table's own part of the path is taken off. `url` is where a reverse proxy serves it all, if one does.
+    A table's own part of the path is taken off, and so is the players' part. Each role has a cookie of its
+    own, and the game master's counts for nothing on the players' path. `url` is where a reverse proxy serves
+    it all, if one does.
     """
 
     def __init__(self, app: ASGIApp, tables: Tables, url: str = "") -> None:
@@ -64,14 +66,22 @@ class Door:
             return await self.app(scope, receive, send)
         table = _TABLE.match(scope["path"])
         base = table[0] if table else ""
-        scope["path"] = path = scope["path"].removeprefix(base)
+        path = scope["path"].removeprefix(base)
+        is_players = path.startswith(f"{PLAYERS_PATH}/")
+        scope["path"] = path = path.removeprefix(PLAYERS_PATH) if is_players else path
         request, (address, port) = Request(scope), scope["server"]
         request.state.venue = venue = await self.tables.venue(table[1] if table else "")
         tokens = venue.tokens if venue else None if table else self.tables.tokens
         # Browsers keep one jar for all of a machine's ports, and send a host's cookie to its tables too.
-        cookie = f"laden-{port}" if venue else f"laden-host-{port}"
-        request.state.token = token = _token(request, tokens, request.cookies.get(cookie, ""))
-        request.state.role = role = tokens.role(token) if tokens else ""
+        cookies = {
+            MASTER: f"laden-{port}" if venue else f"laden-host-{port}",
+            PLAYER: f"laden-players-{port}",
+        }
+        heeded = [cookies[PLAYER]] if is_players else [cookies[MASTER], cookies[PLAYER]]
+        request.state.token = token = _token(request, tokens, heeded)
+        role = tokens.role(token) if tokens else ""
+        request.state.role = PLAYER if role and is_players and path != "/enter" else role
+        request.state.is_players = is_players
         is_static = path.startswith("/static/")
 
         async def fenced(message: Message) -> None:
@@ -79,11 +89,14 @@ class Door:
                 headers = MutableHeaders(scope=message)
                 headers.update({**self.headers, "cache-control": "no-cache" if is_static else "no-store"})
                 if tokens and (
-                    (role and path in ("/", "/enter")) or (role, path) == (MASTER, "/do/new-links")
+                    (role and path in ("/", "/enter"))
+                    or (request.state.role, path) == (MASTER, "/do/new-links")
                 ):
                     flags = f"Max-Age={_COOKIE_DAYS * 86400}; Path={base}/; HttpOnly; SameSite=Lax"
                     kept = tokens.master if path == "/do/new-links" else token
-                    headers.append("set-cookie", f"{cookie}={kept}; {flags}{'; Secure' * bool(self.url)}")
+                    headers.append(
+                        "set-cookie", f"{cookies[role]}={kept}; {flags}{'; Secure' * bool(self.url)}"
+                    )
             await send(message)
 
         is_thought = path.startswith(("/ask/", "/api/plan", "/api/tables")) or path in UPLOADING
@@ -91,6 +104,8 @@ class Door:
         is_admitted = bool(role or is_static or path == "/health" or (self.tables.is_public and not table))
         if refusal := self._refusal(request, address, is_admitted, kind):
             return await refusal(scope, receive, fenced)
+        if venue and (role, path) == (PLAYER, "/") and not (is_players or "authorization" in request.headers):
+            return await RedirectResponse(f"{base}{PLAYERS_PATH}/", 303)(scope, receive, fenced)
         self._going.update(counted := [(token, kind), ("all", kind)])
         try:
             seconds = UPLOAD_SECONDS if path in (*UPLOADING, "/api/tables") else BODY_SECONDS
@@ -121,14 +136,14 @@ class Door:
         return None
 
 
-def _token(request: Request, tokens: Tokens | None, kept: str) -> str:
-    """A game master who opens the players' link, or an old one, stays who they are."""
-    path, (scheme, _, bearer) = request.scope["path"], request.headers.get("authorization", "").partition(" ")
-    bearer = bearer if scheme.lower() == "bearer" else ""
-    linked = request.query_params.get("token", "") if path == "/" else bearer if path == "/enter" else ""
-    if linked and tokens:
-        return linked if tokens.role(linked) and tokens.role(kept) != MASTER else kept
-    return bearer or kept
+def _token(request: Request, tokens: Tokens | None, cookies: list[str]) -> str:
+    """The one that a request gives itself; or else the first of these cookies that is still good."""
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and bearer:
+        return bearer
+    linked = request.query_params.get("token", "") if request.scope["path"] == "/" else ""
+    offered = (linked, *(request.cookies.get(name, "") for name in cookies))
+    return next((each for each in offered if each and tokens and tokens.role(each)), "")
 
 
 def _within(seconds: float, receive: Receive) -> Receive:

@@ -10,11 +10,11 @@ from laden.edits.edit import Edit, Pick
 from laden.edits.members import Join, Rename
 from laden.edits.traits import Set
 from laden.model import maxima
-from laden.model.errors import BadInput, LadenError, Refused
-from laden.model.party import PARTY
-from laden.web import belongings, dialogs, review
-from laden.web.board import first_to_use, rows, sort_of
-from laden.web.visits import Visit, picked
+from laden.model.errors import BadInput, LadenError, Refused, quoted
+from laden.web import belongings, dialogs, orders, review
+from laden.web.links import MASTER, PLAYER
+from laden.web.previews import accept
+from laden.web.visits import Visit
 
 
 def _counted(visit: Visit) -> Pick:
@@ -26,19 +26,12 @@ def _counted(visit: Visit) -> Pick:
 
 
 def add(visit: Visit) -> Change:
-    return visit.table.add(visit["who"], visit["things"], answers=visit.group("answer"))
+    return visit.table.add(visit.holder(), visit["things"], answers=visit.group("answer"))
 
 
 def give(visit: Visit) -> Change:
     into = visit.pick("into") if visit["into"] else None
-    return visit.table.give(
-        visit["who"],
-        visit["to"],
-        _counted(visit),
-        into=into,
-        hold=bool(visit["hold"]),
-        own=bool(visit["own"]),
-    )
+    return accept(visit, orders.move(visit, visit.holder(), _counted(visit), visit.holder("to"), into))
 
 
 def mark(visit: Visit) -> Change:
@@ -49,13 +42,13 @@ def mark(visit: Visit) -> Change:
     }
     facts |= {"uses": visit.number("fact.uses")} if "uses" in facts else {}
     facts |= {"treasure": facts["treasure"] == "treasure"} if "treasure" in facts else {}
-    return visit.table.apply([{**facts, "do": "mark", "who": visit["who"], "things": [_counted(visit)]}])
+    return visit.table.apply([{**facts, "do": "mark", "who": visit.holder(), "things": [_counted(visit)]}])
 
 
 def modify(visit: Visit) -> Change:
     how = visit["how"] if visit["how"] in ("times", "at_least", "at_most") else "add"
     change: dict[str, Any] = {how: visit.figure("by", "Figure")}
-    return visit.table.modify(visit["who"], visit["name"] or "modifier", visit["target"], **change)
+    return visit.table.modify(visit.holder(), visit["name"] or "modifier", visit["target"], **change)
 
 
 def _joining(visit: Visit, row: str = "") -> Join:
@@ -87,9 +80,7 @@ def reopen(visit: Visit) -> str:
 def new_links(visit: Visit) -> str:
     visit.need_master()
     visit.venue.tokens.renew()
-    yours, theirs = (
-        visit.links(token)[0] for token in (visit.venue.tokens.master, visit.venue.tokens.player)
-    )
+    yours, theirs = visit.links(MASTER)[0], visit.links(PLAYER)[0]
     return _news(visit, (f"The old links no longer work. Yours is now {yours} and the players' is {theirs}",))
 
 
@@ -104,17 +95,28 @@ def delete(visit: Visit) -> str:
     return _news(visit, ("The table is deleted.",))
 
 
-def use(visit: Visit) -> Change:
-    """A `sort` of thing means the same from one tap to the next, whatever becomes of its stacks."""
-    holder = (report := visit.report).party.holder(visit["who"])
-    listed = first_to_use(report.rules, holder, rows(holder, report.line(holder)))
-    row = next((each for each in listed if sort_of(each.line.entry) == visit["sort"]), None)
-    return visit.table.use(holder.name, picked(row.handle) if row else visit["item"])
+def place(visit: Visit) -> Change:
+    """A new place; or one that was tapped, to hide it."""
+    return visit.table.place(visit.holder() or visit["name"], hidden=bool(visit["hidden"]))
+
+
+def switch(visit: Visit) -> Change:
+    who, name = visit.holder(), visit["name"]
+    if all(each.name != name for each in visit.report[who].carrier.modifiers):
+        raise Refused(f"{who} no longer has {quoted(name)}: someone else got there first.")
+    return visit.table.modify(who, name, off=bool(visit["off"]), remove=bool(visit["remove"]))
+
+
+def put_down(visit: Visit) -> Change:
+    who, party = visit.holder(), visit.report.party
+    if who not in party.bearers() and all(each.name != who for each in party.shared):
+        raise Refused(f"Nobody carries {who} now: someone else got there first.")
+    return visit.table.put_down(who)
 
 
 def edit(visit: Visit) -> Change:
     """A carrier's traits and name, as one change."""
-    who, traits = visit["who"], visit.changed("trait")
+    who, traits = visit.holder(), visit.changed("trait")
     edits: list[Edit] = [Set(who, traits)] if traits else []
     edits += [Rename(who, visit["name"])] if visit.fields.get("name", who) != who else []
     if not edits:
@@ -126,12 +128,7 @@ def carry_out(visit: Visit) -> Change:
     plan = visit.venue.shown_plans[visit.master].recall(visit["plan"])
     if plan.seen != visit.table.stamp:
         raise Refused("The party has changed since that plan was made. Ask again.")
-    return visit.table.acting(seen=plan.seen).apply_as(plan.edits, plan.said)
-
-
-def sell(visit: Visit) -> Change:
-    thing, price = _counted(visit), visit["price"] or None
-    return visit.table.sell(visit["who"], thing, price=price, answers=visit.group("answer"))
+    return visit.table.acting(seen=plan.seen, outcome=plan.outcome).apply_as(plan.edits, plan.said)
 
 
 def turn(visit: Visit, back: bool) -> str:
@@ -143,36 +140,40 @@ def turn(visit: Visit, back: bool) -> str:
 _EDITS: dict[str, Callable[[Visit], Change]] = {
     "add": add,
     "give": give,
-    "remove": lambda v: v.table.remove(v["who"], _counted(v)),
-    "use": use,
-    "wear": lambda v: v.table.wear(v["who"], _counted(v)),
-    "stow": lambda v: v.table.stow(v["who"], _counted(v)),
-    "pin": lambda v: v.table.pin(v["who"], _counted(v)),
-    "unpin": lambda v: v.table.unpin(v["who"], _counted(v)),
+    "remove": lambda v: v.table.remove(v.holder(), _counted(v)),
+    "use": lambda v: v.table.use(v.holder(), v.pick()),
+    "wear": lambda v: v.table.wear(v.holder(), _counted(v)),
+    "stow": lambda v: v.table.stow(v.holder(), _counted(v)),
+    "pin": lambda v: v.table.pin(v.holder(), _counted(v)),
+    "unpin": lambda v: v.table.unpin(v.holder(), _counted(v)),
     "mark": mark,
     "join": lambda v: v.table.apply(_joining(v)),
-    "place": lambda v: v.table.place(v["name"], hidden=bool(v["hidden"])),
-    "reveal": lambda v: v.table.reveal(v["who"], *([_counted(v)] if v["thing"] else [])),
-    "leave": lambda v: v.table.leave(v["who"], taking=bool(v["taking"])),
+    "place": place,
+    "reveal": lambda v: v.table.reveal(v.holder(), *([_counted(v)] if v["thing"] else [])),
+    "leave": lambda v: v.table.leave(v.holder(), taking=bool(v["taking"])),
     "set": edit,
     "modify": modify,
-    "switch": lambda v: v.table.modify(v["who"], v["name"], off=bool(v["off"]), remove=bool(v["remove"])),
-    "carry": lambda v: v.table.carry(v["by"], v["who"], body=v["body"] or None),
-    "put-down": lambda v: v.table.put_down(v["who"]),
-    "share": lambda v: v.table.apply(dialogs.shares(v)),
-    "hitch": lambda v: v.table.hitch(v["who"], *v.every("team")),
-    "spend": lambda v: v.table.spend(v["who"], v["what"]),
+    "switch": switch,
+    "carry": lambda v: accept(v, orders.carrying(v, v.holder("by"))),
+    "put-down": put_down,
+    "share": lambda v: accept(v, orders.sharing(v)),
+    "hitch": lambda v: v.table.hitch(v.holder(), *v.holders("team")),
+    "spend": lambda v: v.table.spend(v.holder(), v["what"]),
     "next-turn": lambda v: v.table.next_turn(),
-    "unload": lambda v: v.table.unload(*v.every("who")),
-    "reclaim": lambda v: v.table.reclaim(*v.every("who"), source=v["source"] or None),
+    "unload": lambda v: v.table.unload(*v.holders("who")),
+    "reclaim": lambda v: v.table.reclaim(*v.holders("who"), source=v.holder("source") or None),
     "abandon": lambda v: v.table.abandon(),
-    "sell-treasure": lambda v: v.table.sell(PARTY, "treasure", answers=v.group("answer")),
+    "sell-treasure": lambda v: accept(v, orders.sale_of_treasure(v)),
     "pay": lambda v: v.table.pay(
-        v["who"], v["amount"], to=v["to"] or None, source=v["source"] or None, reason=v["reason"]
+        v.holder(),
+        v["amount"],
+        to=v.holder("to") or None,
+        source=v.holder("source") or None,
+        reason=v["reason"],
     ),
-    "buy": lambda v: v.table.apply(dialogs.purchase(v)),
-    "sell": sell,
-    "exchange": lambda v: v.table.exchange(v["who"] or None),
+    "buy": lambda v: accept(v, orders.purchase(v)),
+    "sell": lambda v: accept(v, orders.sale(v, _counted(v))),
+    "exchange": lambda v: v.table.exchange(v.holder() or None),
     "camp": lambda v: v.table.camp(v.number("days") or 1),
     "rename": edit,
     "import": review.land,

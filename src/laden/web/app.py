@@ -197,18 +197,17 @@ async def _visit(request: Request) -> Visit:
                         fields.append((key, value))
                     elif value.filename:
                         uploads.append((value.filename, await value.read()))
-    name, seen = unquote(request.cookies.get("laden-name", "")), request.headers.get("if-match", "")
+    name = unquote(request.cookies.get("laden-seat" if request.state.is_players else "laden-name", ""))
+    seen = request.headers.get("if-match", "")
     visit = Visit(
         venue, path, fields, master=_is_master(request), name=name, body=body, uploads=uploads, seen=seen
     )
-    visit.is_turned = request.state.role == MASTER and not visit.master
     visit.origin = f"http://{request.headers.get('host')}"
     return visit
 
 
 def _is_master(request: Request) -> bool:
-    """A game master who has turned their screen to the table is answered as a player."""
-    return bool(request.state.role == MASTER and not request.cookies.get("laden-turned"))
+    return bool(request.state.role == MASTER)
 
 
 def _response(reply: Reply) -> Response:

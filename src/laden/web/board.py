@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 from zlib import crc32
 
 from jinja2 import Environment
 from markupsafe import Markup
 
-from laden.edits.keys import keys
+from laden.edits.keys import keys, load_key
 from laden.engine.lines import GearLine, Line, gear_lines
 from laden.engine.report import Report
 from laden.model.amounts import Amount, total
-from laden.model.party import Carrier, Described, Entry, Holder, Path, Shared, walk
+from laden.model.party import Carrier, Described, Entry, Holder, Party, Path, Shared
 from laden.rules import owners, packs, traits
 from laden.rules.ruleset import Rules
 from laden.rules.schema import CONSUMABLE, PACK
@@ -24,6 +24,8 @@ from laden.views.html import environment
 MOST_ROWS = 80
 """A card lists this many entries; the rest are a tap away."""
 _MOST_HANDY, _MOST_SEARCHED = 6, 500
+LOAD_MARK = " @"
+"""It parts a shared load's name from its key."""
 
 
 class Listing(NamedTuple):
@@ -43,6 +45,15 @@ class Listing(NamedTuple):
     def handle(self) -> str:
         """How a form names it."""
         return f"{self.key} {self.line.entry.item}"
+
+
+def holder_handle(party: Party, holder: Holder) -> str:
+    """How a form names a holder. A shared load's name may pass to another, so it has a key too."""
+    return f"{holder.name}{LOAD_MARK}{load_key(party, holder)}" if _is_lifted_thing(holder) else holder.name
+
+
+def _is_lifted_thing(holder: Holder) -> TypeGuard[Shared]:
+    return isinstance(holder, Shared) and holder.entry is not None
 
 
 def rows(holder: Holder, line: Line) -> Iterator[Listing]:
@@ -65,26 +76,37 @@ def sort_of(entry: Described) -> str:
     return f"{crc32(repr(facts).encode()):x}"
 
 
-def first_to_use(rules: Rules, holder: Holder, listed: Iterable[Listing]) -> list[Listing]:
-    """Their own before anyone else's, then what is started, then what is loose."""
+class Handy(NamedTuple):
+    """A sort of thing that someone uses often, and its uses. `handle` is of the stack to use next."""
 
-    def order(row: Listing) -> tuple[bool, int, int]:
-        return row.line.entry.owner not in ("", holder.name), rules.uses(row.line.entry), row.depth
+    id: str
+    item: str
+    uses: int
+    handle: str
 
-    return sorted((row for row in listed if rules.uses(row.line.entry)), key=order)
 
-
-def handy(rules: Rules, holder: Holder) -> list[tuple[Described, int]]:
-    """What they have most uses of, by name, with how many."""
-    uses, things = Counter[str](), dict[str, Described]()
-    for _, entry in islice(walk(holder.gear), _MOST_SEARCHED):
-        for thing, qty in packs.with_contents(rules, entry):
+def handy(rules: Rules, holder: Holder, listed: Iterable[Listing]) -> list[Handy]:
+    """What they have most uses of, by name."""
+    uses, next_ones = Counter[str](), dict[str, tuple[Described, Listing]]()
+    for row in sorted(listed, key=lambda each: _turn(rules, holder, each)):
+        for thing, qty in packs.with_contents(rules, row.line.entry):
             is_stock = qty > 1 and thing.item not in rules.items and not owners.is_treasure(rules, thing)
-            if is_stock or CONSUMABLE in rules.facts(thing).tags or rules.uses(thing) > 1:
+            if rules.uses(thing) and (
+                is_stock or CONSUMABLE in rules.facts(thing).tags or rules.uses(thing) > 1
+            ):
                 uses[sort_of(thing)] += qty * rules.uses(thing)
-                things[sort_of(thing)] = thing
-    most = [(things[sort], count) for sort, count in (+uses).most_common(_MOST_HANDY)]
-    return sorted(most, key=lambda each: each[0].item.casefold())
+                next_ones.setdefault(sort_of(thing), (thing, row))
+    found = []
+    for sort, count in (+uses).most_common(_MOST_HANDY):
+        thing, row = next_ones[sort]
+        found.append(Handy(sort, thing.item, count, f"{row.key} {thing.item}"))
+    return sorted(found, key=lambda each: each.item.casefold())
+
+
+def _turn(rules: Rules, holder: Holder, row: Listing) -> tuple[bool, bool, int, int]:
+    """A closed pack is used last. Before it: their own, then what is started, then what is loose."""
+    entry = row.line.entry
+    return packs.is_closed(rules, entry), entry.owner not in ("", holder.name), rules.uses(entry), row.depth
 
 
 def is_usable(rules: Rules, entry: Entry) -> bool:
@@ -102,11 +124,21 @@ def purse(rules: Rules, holder: Holder) -> Amount:
 
 
 def row_ids(holder: Holder, listed: Iterable[Listing]) -> Iterator[tuple[str, Listing]]:
-    """An id for each row's element, which lasts while its count and contents change."""
+    """An id for each row's element, which lasts while its count and contents change.
+
+    No row ever takes over the id of a twin container, or of anything in one: a tap could land on it unawares.
+    """
+    listed = list(listed)
+    sorts = [(row.path[:-1], sort_of(row.line.entry), row.line.entry.owner) for row in listed]
+    twins = Counter(sorts)
+    have_contents = {sort for sort, row in zip(sorts, listed, strict=True) if row.line.entry.holds}
     seen = Counter[object]()
-    for row in listed:
-        seen[what := (holder.name, row.container, sort_of(row.line.entry))] += 1
-        yield f"row-{crc32(repr((what, seen[what])).encode()):x}", row
+    ids: dict[Path, str] = {(): holder.name}
+    for sort, row in zip(sorts, listed, strict=True):
+        seen[sort] += 1
+        among = twins[sort] if sort in have_contents else 1
+        ids[row.path] = f"row-{crc32(repr((ids[row.path[:-1]], sort[1:], seen[sort], among)).encode()):x}"
+        yield ids[row.path], row
 
 
 def has_pack(rules: Rules, holder: Holder) -> bool:
@@ -126,8 +158,13 @@ def _drawn_row(rules: Rules, who: str, is_carried: bool, id: str, row: Listing) 
     return Markup(render("row", rules=rules, who=who, is_carried=is_carried, id=id, row=row))
 
 
-def card_id(holder: Holder) -> str:
-    return f"card-{crc32(f'{type(holder).__name__} {holder.name}'.encode()):x}"
+def card_id(party: Party, holder: Holder) -> str:
+    """A shared load's changes when a twin comes or goes, so no card turns into another under a finger."""
+    name = f"{type(holder).__name__} {holder.name}"
+    if _is_lifted_thing(holder):
+        items = [each.entry and each.entry.item for each in party.shared]
+        name += f" of {items.count(holder.entry and holder.entry.item)}"
+    return f"card-{crc32(name.encode()):x}"
 
 
 @cache
@@ -137,12 +174,11 @@ def _jinja() -> Environment:
         "traits": traits,
         "owners": owners,
         "card_id": card_id,
-        "handy": handy,
+        "holder_handle": holder_handle,
         "purse": purse,
         "is_usable": is_usable,
         "drawn_row": _drawn_row,
         "row_ids": row_ids,
-        "sort_of": sort_of,
         "has_pack": has_pack,
     }
     return jinja
@@ -165,7 +201,9 @@ class Board:
             }
             lying = owners.claimants(report.party)
             for holder, line in report.holdings():
-                self.parts[card_id(holder)] = self._card(report, holder, line, holder.name in lying, earlier)
+                self.parts[card_id(report.party, holder)] = self._card(
+                    report, holder, line, holder.name in lying, earlier
+                )
         self.stamp = f"{crc32(''.join(self.parts.values()).encode()):x}"
 
     def _card(
@@ -174,13 +212,17 @@ class Board:
         standing = report[holder.name] if isinstance(holder, Carrier) else None
         states = wording.state_texts(standing, report) if standing else []
         states += ["away"] if holder.name in report.party.absent and "away" not in states else []
-        card = earlier._cards.get(card_id(holder)) if earlier else None
-        if not (card and card[0] is line and card[1] == (states, has_dropped)):
-            listed = list(islice(rows(holder, line), MOST_ROWS + 1))
+        id, handle = card_id(report.party, holder), holder_handle(report.party, holder)
+        card = earlier._cards.get(id) if earlier else None
+        if not (card and card[0] is line and card[1] == (states, has_dropped, handle)):
+            listed = list(islice(rows(holder, line), _MOST_SEARCHED if standing else MOST_ROWS + 1))
             html = render(
                 "card",
                 report=report,
                 holder=holder,
+                id=id,
+                handle=handle,
+                handy=handy(report.rules, holder, listed) if standing else [],
                 line=line,
                 standing=standing,
                 states=states,
@@ -188,8 +230,8 @@ class Board:
                 rows=listed[:MOST_ROWS],
                 more=len(listed) > MOST_ROWS,
             )
-            card = line, (states, has_dropped), Markup(html)
-        self._cards[card_id(holder)] = card
+            card = line, (states, has_dropped, handle), Markup(html)
+        self._cards[id] = card
         return card[2]
 
     @property

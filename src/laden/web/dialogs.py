@@ -12,17 +12,14 @@ import segno
 from markupsafe import Markup
 
 from laden.edits import here, purses
-from laden.edits.bearers import Carry, Share
-from laden.edits.buying import Buy
+from laden.edits.bearers import Share
 from laden.edits.change import apply
 from laden.edits.draft import Draft
-from laden.edits.edit import Which
-from laden.edits.traits import Set
 from laden.engine import allowances, saves
 from laden.exchange.characters import FORMATS
 from laden.model.amounts import Amount, total
 from laden.model.errors import BadInput, LadenError, Refused, listed, quoted
-from laden.model.party import GROUND, Carrier
+from laden.model.party import Carrier
 from laden.planner.budget import Budget
 from laden.planner.questions.kinds import Lift
 from laden.reader.likeness import Names
@@ -35,10 +32,11 @@ from laden.rules.search import WHOLE_NAME, WORD_START, nearness
 from laden.store.players_desk import PlayersDesk
 from laden.store.snapshot import read
 from laden.views import why, wording
-from laden.web import forecasts
+from laden.web import forecasts, orders
 from laden.web.board import MOST_ROWS, rows
-from laden.web.forecasts import forecast
-from laden.web.visits import Visit
+from laden.web.links import PLAYER
+from laden.web.previews import preview
+from laden.web.visits import Visit, picked
 
 _SUGGESTIONS = 6
 _ASKING = ("who", "has", "have", "the", "a", "where", "is", "are", "my", "our")
@@ -51,10 +49,12 @@ def _dialog(visit: Visit, name: str, **context: Any) -> str:
 
 def thing(visit: Visit) -> str:
     report = visit.report
-    holder = report.party.holder(visit["who"])
+    holder = report.party.holder(visit.holder())
     row, parent = forecasts.located(report, holder, visit.pick())
     qty = max(1, min(visit.number("qty") or row.line.entry.qty, row.line.entry.qty))
-    receivers = list(forecasts.receivers(report, holder, visit.pick(qty=qty), visit.seat))
+    receivers = list(forecasts.receivers(visit, report, holder, row, qty))
+    offer = forecasts.offer(visit, picked(row.handle, qty))
+    tokens = [token for each in receivers for token in each.tokens] + ([offer.token] if offer else [])
     owner = next(each for entry, each in owners.with_owners(report.rules, holder) if entry is row.line.entry)
     return _dialog(
         visit,
@@ -65,7 +65,8 @@ def thing(visit: Visit) -> str:
         qty=qty,
         owner=owner,
         receivers=receivers,
-        offer=forecasts.offer(report, holder, visit.pick(qty=qty)),
+        offer=offer,
+        shown=" ".join(tokens),
     )
 
 
@@ -86,23 +87,15 @@ def find(visit: Visit) -> str:
     return _dialog(visit, "found" if "q" in visit.fields else "find", found=nearest, asked=bool(typed))
 
 
-def purchase(visit: Visit) -> Buy:
-    price, payer, source = (visit[name] or None for name in ("price", "payer", "source"))
-    return Buy(visit["who"], (visit["things"],), price, payer, answers=visit.group("answer"), source=source)
-
-
 def bill(visit: Visit) -> str:
     """What a purchase would cost, what the payer would have left, and the loads after it."""
-    report = visit.report
-    try:
-        change = apply(report, report.rules, purchase(visit))
-    except LadenError as error:
-        trouble = error.reason if isinstance(error, Refused) else str(error)
-        return _dialog(visit, "bill", trouble=trouble if visit["things"] else "", change=None)
-    payer = here.owner_meant(Draft(report), visit["payer"] or visit["who"])
-    had, has = (_sums(Draft(each), payer) for each in (report, change.after))
-    price, left = total(had.values()) - total(has.values()), has.get(visit["source"], 0)
-    return _dialog(visit, "bill", change=change, payer=payer, price=price, left=left)
+    purchase = preview(visit, orders.purchase(visit))
+    if not (change := purchase.change):
+        return _dialog(visit, "bill", trouble=purchase.refusal if visit["things"] else "", change=None)
+    payer = here.owner_meant(Draft(change.before), visit.holder("payer") or visit.holder())
+    had, has = _sums(Draft(change.before), payer), _sums(Draft(change.after), payer)
+    price, left = total(had.values()) - total(has.values()), has.get(visit.holder("source"), 0)
+    return _dialog(visit, "bill", change=change, shown=purchase.token, payer=payer, price=price, left=left)
 
 
 def _sums(draft: Draft, owner: str) -> dict[str, Amount]:
@@ -114,64 +107,61 @@ def _sums(draft: Draft, owner: str) -> dict[str, Amount]:
 
 def money(visit: Visit, template: str) -> str:
     """Paying or buying, for one owner."""
-    who = owners.owner_named(visit.report.rules, visit.report.party, visit["who"])
+    who = owners.owner_named(visit.report.rules, visit.report.party, visit.holder())
     sums = _sums(Draft(visit.report), who)
     return _dialog(
         visit, template, who=who, purses={name: each for name, each in sums.items() if each or not name}
     )
 
 
+def worth(visit: Visit) -> str:
+    wealth = visit.table.worth()
+    sale = preview(visit, orders.sale_of_treasure(visit)) if wealth[-1].treasures else None
+    return _dialog(visit, "worth", wealth=wealth, sale=sale)
+
+
 def everything(visit: Visit) -> str:
     report = visit.report
-    holder = report.party.holder(visit["who"])
+    holder = report.party.holder(visit.holder())
     return _dialog(visit, "everything", holder=holder, rows=rows(holder, report.line(holder)))
 
 
 def reasons(visit: Visit) -> str:
     report = visit.report
-    holder = report.party.holder(visit["who"])
+    holder = report.party.holder(visit.holder())
     standing = report[holder.name] if isinstance(holder, Carrier) else None
     answer, lines = why.answer(report, holder), why.working(report, holder)
     return _dialog(visit, "why", holder=holder, standing=standing, answer=answer, lines=lines)
 
 
 def carrier(visit: Visit) -> str:
-    return _dialog(visit, "carrier", standing=visit.report[visit["who"]])
+    return _dialog(visit, "carrier", standing=visit.report[visit.holder()])
 
 
 def carry(visit: Visit, template: str = "carry") -> str:
     report = visit.report
-    whom = report[visit["who"]]
-    weigh = _weighing(visit)
+    whom = report[visit.holder()]
     needs_body = "body" in report.rules.file.traits and "body" not in whom.scope
     bearers = {
-        each.name: forecast(report, [*weigh, Carry(each.name, whom.name)])
+        each.name: preview(visit, orders.carrying(visit, each.name))
         for each in report.carriers
-        if each is not whom and (weigh or not needs_body) and each.name in allowances.receivers(report)
+        if each is not whom
+        and (visit["body"] or not needs_body)
+        and each.name in allowances.receivers(report)
     }
     return _dialog(visit, template, standing=whom, needs_body=needs_body, bearers=bearers)
 
 
-def _shared_thing(visit: Visit) -> tuple[Which, str]:
-    """What a form means to share, and where it lies: one of a stack, a person, or a load that is lifted."""
-    return (visit.pick(qty=1), visit["who"]) if visit["thing"] else (visit["who"], GROUND)
-
-
-def _weighing(visit: Visit) -> list[Set]:
-    """The edit that gives a person the weight that the form asked for, if it did."""
-    return [Set(visit["who"], {"body": visit["body"]})] if visit["body"] else []
-
-
 def share(visit: Visit) -> str:
     """Sliders that start at the present shares or, if there are none or it is asked for, at the best."""
-    what, source = _shared_thing(visit)
-    report = apply(visit.report, visit.report.rules, _weighing(visit)).after
+    what, source = orders.shared_thing(visit)
+    report = apply(visit.report, visit.report.rules, orders.weighing(visit)).after
     receivers = allowances.receivers(report) - {what}
     able = [each.name for each in report.carriers if each.name in receivers]
     if len(able) < 2:
         raise Refused("It takes two or more who are on their feet to share a load.")
     lifted = next((load for load in report.party.shared if load.name == what), None)
-    chosen = [name for name, part in visit.group("share").items() if part != "0"]
+    chosen = [name for name, part in visit.by_holder("share").items() if part != "0"]
     borne = report.party.shares_now(lifted) if lifted else {}
     shares: dict[str, Amount] = borne or dict.fromkeys(chosen or able, 1)
     if chosen or not lifted:
@@ -193,20 +183,12 @@ def share(visit: Visit) -> str:
     )
 
 
-def shares(visit: Visit) -> list[Set | Share]:
-    what, source = _shared_thing(visit)
-    if visit["lifted"] and all(load.name != what for load in visit.report.party.shared):
-        raise Refused(f"Someone has put {what} down meanwhile. Lift it again if you mean to.")
-    parts = {name: visit.report.rules.weight(part) for name, part in visit.group("share").items()}
-    return [*_weighing(visit), Share(what, {name: part for name, part in parts.items() if part}, source)]
-
-
 def sharing(visit: Visit) -> str:
-    return _dialog(visit, "sharing", forecast=forecast(visit.report, shares(visit)))
+    return _dialog(visit, "sharing", forecast=preview(visit, orders.sharing(visit)))
 
 
 def save(visit: Visit) -> str:
-    standing = visit.report[visit["who"]]
+    standing = visit.report[visit.holder()]
     bonus = max(-1000, min(visit.number("bonus") or 0, 1000))
     try:
         roll = saves.save(standing, bonus, None if visit["roll"] else visit.number("die"))
@@ -255,7 +237,7 @@ def history(visit: Visit) -> str:
 
 def invite(visit: Visit) -> str:
     visit.need_master()
-    links = visit.links(visit.venue.tokens.player)
+    links = visit.links(PLAYER)
     codes = {
         link: Markup(segno.make(link).svg_inline(omitsize=True, light="#fff", title="QR code of the link"))
         for link in links
@@ -303,8 +285,10 @@ DIALOGS: dict[str, Callable[[Visit], str]] = {
     "table": own_table,
     "pay": lambda visit: money(visit, "pay"),
     "buy": lambda visit: money(visit, "buy"),
-    "worth": lambda visit: _dialog(visit, "worth", wealth=visit.table.worth()),
-    "place": lambda visit: _dialog(visit, "place", place=allowances.place(visit.report.party, visit["who"])),
+    "worth": worth,
+    "place": lambda visit: _dialog(
+        visit, "place", place=allowances.place(visit.report.party, visit.holder())
+    ),
     "bearers": lambda visit: carry(visit, "bearers"),
     "start": lambda visit: visit.render("dialogs/start", rules=shipped(visit)),
     **{

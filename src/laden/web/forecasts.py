@@ -1,54 +1,39 @@
-"""What an edit would do to each receiver, found by trying it."""
+"""What could be done with a thing that was tapped: a preview for each receiver, and one of its sale."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from laden.edits.change import Edits, apply
 from laden.edits.edit import Pick
 from laden.edits.keys import path_of
-from laden.edits.moves import Give
-from laden.edits.selling import Sell
 from laden.engine.bins import lightens
-from laden.engine.report import Report, Standing
+from laden.engine.report import Report
 from laden.model.amounts import Amount
-from laden.model.errors import LadenError, Refused, TooMuch
-from laden.model.party import Carrier, Holder, counts
+from laden.model.difference import net
+from laden.model.errors import Refused
+from laden.model.party import Carrier, Holder
 from laden.planner.budget import Budget
+from laden.web import orders
 from laden.web.board import Listing, rows
+from laden.web.previews import Preview, preview
+from laden.web.visits import Visit, picked
 
 _MOST_SEARCHED = 200
 _SECONDS = 0.5
-
-
-class Forecast(NamedTuple):
-    """Whose standing would change, and how; or why it would be refused, and if that can be overruled."""
-
-    touched: list[tuple[Standing | None, Standing]]
-    refusal: str = ""
-    final: bool = False
-    tried: bool = True
-
-    @property
-    def loads(self) -> dict[str, Amount]:
-        """Of those who are touched, afterwards."""
-        return {now.name: now.load for _, now in self.touched}
 
 
 class Receiver(NamedTuple):
     """`forecast` is None if the thing is loose there already."""
 
     holder: Holder
-    forecast: Forecast | None
-    containers: list[tuple[Listing, Forecast]]
+    forecast: Preview | None
+    containers: list[tuple[Listing, Preview]]
 
-
-def forecast(report: Report, edits: Edits) -> Forecast:
-    try:
-        return Forecast(apply(report, report.rules, edits).touched())
-    except LadenError as error:
-        return Forecast([], str(error), not isinstance(error, TooMuch))
+    @property
+    def tokens(self) -> list[str]:
+        """Of all its previews."""
+        return [each.token for each in (self.forecast, *(inside for _, inside in self.containers)) if each]
 
 
 class Sale(NamedTuple):
@@ -56,55 +41,53 @@ class Sale(NamedTuple):
 
     price: Amount
     extras: Counter[str]
+    token: str
 
 
-def offer(report: Report, holder: Holder, pick: Pick) -> Sale | None:
+def offer(visit: Visit, pick: Pick) -> Sale | None:
     """None if it cannot be sold at the game's rate."""
-    try:
-        after = apply(report, report.rules, Sell(holder.name, (pick,)), force=True).party
-    except LadenError:
+    change, _, token = preview(visit, orders.sale(visit, pick))
+    if not change:
         return None
-    gain = counts(entry for each in after.holders for entry in each.gear)
-    gain.subtract(counts(entry for each in report.party.holders for entry in each.gear))
-    gain[pick.item] += pick.qty or 0
-    return Sale(report.rules.coinage.worth(+gain), -gain)
+    gain = Counter({pick.item: pick.qty or 0})
+    for thing, qty in net(change.before.party, change.party).items():
+        gain[thing.item] += qty
+    return Sale(change.after.rules.coinage.worth(+gain), -gain, token)
 
 
 def located(report: Report, holder: Holder, pick: Pick) -> tuple[Listing, Listing | None]:
     """The row that a form means, and that of its container."""
     above: list[Listing] = []
-    path = path_of(holder.gear, pick.key)
-    for row in rows(holder, report.line(holder)):
+    path = path_of(holder.gear, pick.key, pick.item)
+    for row in rows(holder, report.line(holder)) if path else ():
         above[row.depth :] = [row]
-        if row.path == path and row.line.entry.item == pick.item:
+        if row.path == path:
             return row, above[-2] if row.depth else None
     raise Refused(f"That {pick.item} has just changed or gone: someone else got there first.")
 
 
-def receivers(report: Report, source: Holder, pick: Pick, first: str = "") -> Iterator[Receiver]:
-    """Everywhere that a thing could go, starting with `first`. In a huge party, not all are tried."""
-    (thing, parent), budget = located(report, source, pick), Budget(_SECONDS)
+def receivers(visit: Visit, report: Report, source: Holder, thing: Listing, qty: int) -> Iterator[Receiver]:
+    """Everywhere that a thing could go, starting with the visitor. In a huge party, not all are tried."""
+    pick, budget, absent = picked(thing.handle, qty), Budget(_SECONDS), report.party.absent
 
-    by_path = Pick(pick.item, pick.qty, thing.path)  # a key would be looked up again for each receiver
-
-    def giving(holder: Holder, bag: Listing | None = None) -> Forecast:
-        give = Give(source.name, holder.name, (by_path,), bag and Pick(bag.line.entry.item, at=bag.path))
-        return forecast(report, give) if budget.left else Forecast([], tried=False)
+    def giving(holder: Holder, bag: Listing | None = None) -> Preview:
+        order = orders.move(visit, source.name, pick, holder.name, bag and picked(bag.handle))
+        return preview(visit, order) if budget.left else Preview()
 
     def is_open(holder: Holder) -> bool:
-        is_apart = holder.name in report.party.absent and source.name not in report.party.absent
+        is_apart = holder.name in absent and source.name not in absent
         return holder is source or not (is_apart or (isinstance(holder, Carrier) and holder.is_down))
 
+    def could_go_into(holder: Holder, bag: Listing) -> bool:
+        is_in_thing = bag.path[: len(thing.path)] == thing.path
+        return holder is not source or not (is_in_thing or bag.path == thing.path[:-1])
+
     holders = sorted(
-        filter(is_open, report.party.holders), key=lambda each: each.name != first or each is source
+        filter(is_open, report.party.holders), key=lambda each: each.name != visit.seat or each is source
     )
-    loose_ones = [giving(holder) if parent or holder is not source else None for holder in holders]
+    loose_ones = [giving(holder) if thing.depth or holder is not source else None for holder in holders]
     for holder, loose in zip(holders, loose_ones, strict=True):
-        bags = [
-            row
-            for row in _containers(report, holder)
-            if holder is not source or not (row == parent or f"{row.key}.".startswith(f"{thing.key}."))
-        ]
+        bags = (row for row in _containers(report, holder) if could_go_into(holder, row))
         inside = [(row, giving(holder, row)) for row in bags]
         if loose or inside:
             yield Receiver(holder, loose, inside)

@@ -13,6 +13,8 @@ import platformdirs
 from laden.model.errors import StorageError
 
 MASTER, PLAYER = "master", "player"
+PLAYERS_PATH = "/players"
+"""Below a table's own path. Whatever is asked there is answered as to a player, whoever's browser asks."""
 
 
 class Tokens:
@@ -52,6 +54,12 @@ class Tokens:
             except OSError as error:
                 raise StorageError(f"Cannot keep the links in {self._path}: {error.strerror}.") from None
         self.master, self.player = master, player
+
+    def link(self, table: str, role: str) -> str:
+        """To the table at that address. A browser sends no part after the `#`, so no proxy can log it."""
+        if role == MASTER:
+            return f"{table}/#token={self.master}"
+        return f"{table}{PLAYERS_PATH}/#token={self.player}"
 
     def role(self, offered: str) -> str:
         """Whose token that is, or nothing."""

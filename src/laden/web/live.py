@@ -123,6 +123,8 @@ class Live:
     ) -> AsyncIterator[dict[str, str]]:
         """What a page that shows the board `seen` must swap, now and after each change, while it may."""
         shown, news = feed.board if seen == feed.board.stamp else None, feed.news
+        loop = asyncio.get_running_loop()
+        pulse_at = loop.time() + _PULSE  # it keeps time, whatever goes on that this page is not told of
         while is_welcome():
             self.last_used = time.monotonic()
             changed, board = self._changed, feed.board
@@ -131,7 +133,8 @@ class Live:
                 yield {"id": board.stamp, "data": board.since(shown) + fresh}
                 shown, news = board, fresh or news
             try:
-                async with asyncio.timeout(_PULSE):
+                async with asyncio.timeout_at(pulse_at):
                     await changed.wait()
             except TimeoutError:
                 yield {"event": "pulse", "data": "."}
+                pulse_at = loop.time() + _PULSE

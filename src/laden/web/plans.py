@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Callable
 from itertools import islice
 
-from laden.model.errors import BadInput
+from laden.model.errors import BadInput, NeedsBody
 from laden.model.party import GROUND
 from laden.planner.plans import Options, Plan
 from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue, Split
 from laden.table import said_of
 from laden.views.wording import line_value
 from laden.web.board import MOST_ROWS, rows
+from laden.web.orders import body_of
 from laden.web.shown_plans import ShownPlan
 from laden.web.visits import Visit, picked
 
@@ -19,13 +20,13 @@ def _kept(visit: Visit, plan: Plan) -> tuple[str, Plan]:
     """Keeps a plan under a random token, which a form sends back to carry it out."""
     is_fresh = plan.change.before.party == visit.report.party
     visit.plans[token := secrets.token_hex(8)] = ShownPlan(
-        visit.table.stamp if is_fresh else "stale", plan.edits, said_of(plan)
+        visit.table.stamp if is_fresh else "stale", plan.change.outcome, plan.edits, said_of(plan)
     )
     return token, plan
 
 
 def loot(visit: Visit) -> str:
-    report, source = visit.report, visit["source"] or GROUND
+    report, source = visit.report, visit.holder("source") or GROUND
     take, leave = (tuple(map(picked, visit.every(name))) for name in ("take", "leave"))
     ditch, repack = bool(visit["ditch"]), bool(visit["repack"])
     found = visit.table.ask(Loot(visit["up_to"] or None, source, ditch, repack, take, leave))
@@ -37,7 +38,7 @@ def loot(visit: Visit) -> str:
 def _second_thoughts(visit: Visit, plan: Plan) -> list[tuple[str, str, list[tuple[str, str]]]]:
     """For taking and for leaving: a title, and the handle and label of each stack that could be."""
     report, told = visit.report, visit.every("take") + visit.every("leave")
-    source, coming = report.party.holder(visit["source"] or GROUND), dict(plan.offered)
+    source, coming = report.party.holder(visit.holder("source") or GROUND), dict(plan.offered)
     take, leave = list[tuple[str, str]](), list[tuple[str, str]]()
     for row in islice(rows(source, report.line(source)), MOST_ROWS):
         entry, value = row.line.entry, line_value(report.rules, row.line)
@@ -51,7 +52,10 @@ def _second_thoughts(visit: Visit, plan: Plan) -> list[tuple[str, str, list[tupl
 def _asking(question: Callable[[Visit], Question]) -> Callable[[Visit], str]:
     def answer(visit: Visit) -> str:
         rules = visit.report.rules
-        number, plan = _kept(visit, visit.table.plan(question(visit)))
+        try:
+            number, plan = _kept(visit, visit.table.plan(question(visit)))
+        except NeedsBody as error:
+            return visit.render("dialogs/body", rules=rules, who=error.who)
         return visit.render("dialogs/plan", rules=rules, number=number, plan=plan)
 
     return answer
@@ -59,17 +63,21 @@ def _asking(question: Callable[[Visit], Question]) -> Callable[[Visit], str]:
 
 def _split(visit: Visit) -> Split:
     shares: dict[str, int | float | str] = {
-        name: str(visit.figure(f"shares.{name}", f"{name}'s share")) for name in visit.group("shares")
+        name: str(visit.figure(f"shares.{name}", f"{name}'s share")) for name in visit.by_holder("shares")
     }
     if set(shares.values()) <= {"0"}:
         raise BadInput("Give at least one of them a share.")
-    return Split((), visit["source"] or None, visit["up_to"] or None, shares)
+    return Split((), visit.holder("source") or None, visit["up_to"] or None, shares)
+
+
+def _rescue(visit: Visit) -> Rescue:
+    return Rescue(visit.holder(), visit.holder("by") or None, visit["up_to"] or None, body_of(visit) or None)
 
 
 QUESTIONS = {
     "loot": loot,
-    "balance": _asking(lambda v: Balance(v["source"] or None, v["up_to"] or None, v["pace"] or None)),
-    "lighten": _asking(lambda v: Lighten(v["who"], v["to"] or None)),
-    "rescue": _asking(lambda v: Rescue(v["who"], v["by"] or None, v["up_to"] or None, v["body"] or None)),
+    "balance": _asking(lambda v: Balance(v.holder("source") or None, v["up_to"] or None, v["pace"] or None)),
+    "lighten": _asking(lambda v: Lighten(v.holder(), v["to"] or None)),
+    "rescue": _asking(_rescue),
     "split": _asking(_split),
 }

@@ -50,7 +50,8 @@ LOOKING: dict[str, Answer] = {
 THINKING: dict[str, Answer] = {
     **{f"/ask/{name}": each for name, each in QUESTIONS.items()},
     "/ask/review": review.review,
-    "/ask/totals": review.totals,
+    "/ask/notes": review.notes,
+    "/ask/outcome": review.outcome,
     "/api/plan": api.plan,
 }
 EDITING: dict[str, Answer] = {
@@ -60,7 +61,7 @@ EDITING: dict[str, Answer] = {
     "/api/undo": api.undo,
     "/api/redo": api.redo,
 }
-UPLOADING = ("/do/import", "/ask/review", "/api/import")
+UPLOADING = ("/do/import", "/ask/review", "/ask/outcome", "/api/import")
 
 
 def answered(answer: Answer, visit: Visit) -> Reply:

@@ -16,7 +16,7 @@ from laden.model.errors import BadInput, quoted
 from laden.table import Table
 from laden.web.app import app_of
 from laden.web.host import Host
-from laden.web.links import Tokens
+from laden.web.links import MASTER, PLAYER, Tokens
 from laden.web.venues import Venues
 
 USUAL_PORT = 8420
@@ -61,12 +61,9 @@ def serve(
     if new_links:
         tokens.renew()
     public = [url] if url else [f"http://{address}:{port}" for address in addresses]
-    players = [f"{each}/#token={tokens.player}" for each in public or [local]]
-    links = Links(
-        f"{public[0] if public and isinstance(served, Host) else url or local}/#token={tokens.master}",
-        players,
-        local,
-    )
+    players = [tokens.link(each, PLAYER) for each in public or [local]]
+    masters_origin = public[0] if public and isinstance(served, Host) else url or local
+    links = Links(tokens.link(masters_origin, MASTER), players, local)
     config = uvicorn.Config(
         app_of(Venues(served if isinstance(served, Host) else (served, tokens), public), url),
         log_level="error",

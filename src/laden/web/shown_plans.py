@@ -9,9 +9,10 @@ _MOST = 80
 
 
 class ShownPlan(NamedTuple):
-    """A plan's edits and its words, for the party that had the stamp `seen`."""
+    """A plan's edits, their `outcome` and its words, for the party that had the stamp `seen`."""
 
     seen: str
+    outcome: str
     edits: tuple[Edit, ...]
     said: tuple[str, ...]
 

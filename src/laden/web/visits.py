@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from laden.edits.edit import Pick
+from laden.edits.keys import load_with
 from laden.engine.report import Report
 from laden.model.amounts import Amount, amount
 from laden.model.decoder import within
 from laden.model.errors import BadInput, LadenError, NotAllowed, Refused, quoted
+from laden.model.party import PARTY
 from laden.rules import owners
 from laden.store.party_file import FileKeeper
 from laden.table import Table
-from laden.web.board import render
+from laden.web.board import LOAD_MARK, render
 from laden.web.links import Tokens
 from laden.web.shown_plans import ShownPlan, ShownPlans
 
@@ -36,8 +38,10 @@ class Reply(NamedTuple):
 
 
 def picked(handle: str, qty: int | None = None) -> Pick:
-    """The stack that `Listing.handle` named."""
+    """The stack that `Listing.handle` named. Raises BadInput for a name without its key."""
     key, _, item = handle.partition(" ")
+    if not (key and item):
+        raise BadInput("Tap the thing that you mean.")
     return Pick(item, qty, key=key)
 
 
@@ -71,7 +75,7 @@ class Visit:
         self.venue, self.path, self.pairs, self.fields = venue, path, fields, dict(fields)
         self.master, self.name = master, name[:_NAME_LENGTH]
         self.body, self.uploads, self.seen = body, uploads, seen
-        self.is_turned = self.is_trial = False
+        self.is_trial = False
         self.origin, self.plans = "", dict[str, ShownPlan]()
 
     def __getitem__(self, name: str) -> str:
@@ -116,6 +120,34 @@ class Visit:
     def pick(self, name: str = "thing", qty: int | None = None) -> Pick:
         """The stack that a field names."""
         return picked(self[name], qty)
+
+    def holder(self, name: str = "who") -> str:
+        """The name of the carrier, place or load that a field means; empty if the field is."""
+        return self[name] and self.named(self[name])
+
+    def holders(self, name: str) -> list[str]:
+        """The same, for a field that may be sent more than once."""
+        return [self.named(each) for each in self.every(name)]
+
+    def by_holder(self, prefix: str) -> dict[str, str]:
+        """A group of fields that has one for each holder."""
+        return {self.named(name): value for name, value in self.group(prefix).items()}
+
+    def named(self, handle: str) -> str:
+        """The present name of the holder with that `holder_handle`. Raises Refused if they have gone.
+
+        A tap never means someone whose name is only like the one that the page showed.
+        """
+        party = self.report.party
+        if handle == PARTY or any(each.name == handle for each in party.holders):
+            return handle
+        name, is_load, key = handle.rpartition(LOAD_MARK)
+        if not is_load:
+            raise Refused(f"There is no {quoted(handle)} now: someone else got there first.")
+        load = load_with(party, key)
+        if load is None:
+            raise Refused(f"That {name} has just changed or been put down: someone else got there first.")
+        return load.name
 
     def acting(self, who: str = "", **manner: Any) -> Table:
         """The table with this visitor's name and rights, whether or not its file is sound."""
@@ -165,9 +197,10 @@ class Visit:
             raise Refused("This table is a file on the game master's own computer.")
         return Path(keeper.path).parent
 
-    def links(self, token: str) -> list[str]:
-        """For each address. A browser sends no part after the `#`, so no proxy can log it."""
-        return [f"{each}{self.venue.path}/#token={token}" for each in self.venue.addresses or [self.origin]]
+    def links(self, role: str) -> list[str]:
+        """The game master's link or the players', at each address."""
+        origins = self.venue.addresses or [self.origin]
+        return [self.venue.tokens.link(each + self.venue.path, role) for each in origins]
 
     def render(self, template: str, /, **context: Any) -> str:
         """A template, which is given this visit."""

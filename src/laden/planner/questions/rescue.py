@@ -72,11 +72,13 @@ class Rescue(BaseQuestion, frozen=True):
             plan = self._with_way_out(report, plan, budget)
         elif self.up_to is None and plan.goals and plan.goals[-1].figure:
             plan = replace(plan, notes=(*plan.notes, *self._quicker(report, plan, budget)))
-        if hauled and plan.status != "impossible":
-            return replace(
-                plan, notes=(f"First put down what {fallen} was sharing: {listed(hauled)}.", *plan.notes)
-            )
-        return plan
+        if plan.status == "impossible":
+            return plan
+        notes = [f"First put down what {fallen} was sharing: {listed(hauled)}."] if hauled else []
+        body = start[fallen].scope.get("body")
+        if body is not None and body != report[fallen].scope.get("body"):
+            notes.append(f"From now on, {fallen} weighs {report.rules.weight_text(body)} without gear.")
+        return replace(plan, notes=(*notes, *plan.notes))
 
     def _shared(
         self, alone: Plan, start: Report, rescuers: list[str], first: tuple[Edit, ...]
@@ -84,7 +86,7 @@ class Rescue(BaseQuestion, frozen=True):
         """The quickest way for two of the roomiest to share the fallen as they are, if it is no slower."""
         roomiest = sorted(rescuers, key=lambda name: start[name].load - start[name].limits[-1])[:4]
         plans = [
-            Lift(self.whom, pair, up_to=self.up_to).plan(start, Budget())
+            Lift(start[self.whom].name, pair, up_to=self.up_to).plan(start, Budget())
             for pair in combinations(roomiest, 2)
         ]
         best = max((each for each in plans if each.edits), key=lambda each: each.speed, default=None)

@@ -1,25 +1,29 @@
 // A link's token comes after the #, which no server is sent. It is exchanged here for a cookie.
+// The players have a path of their own, below the table's, where the game master's cookie counts for nothing.
 
 const { token: own, role } = document.body.dataset;
+const table = location.pathname.replace(/players\/$/, "");
+const homes = { master: table, player: `${table}players/` };
 
 async function enter() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  const headers = { Authorization: `Bearer ${token}` };
-  document.body.style.display = token && document.querySelector("#trouble:not(:empty)") ? "none" : ""; // no refusal yet
-  const answer = token && token !== own && (await fetch("enter", { method: "POST", headers }));
+  const isNew = token && token !== own;
+  document.body.style.display = isNew ? "none" : ""; // until it is known whose page this is to be
+  const answer = isNew && (await fetch("enter", { method: "POST", headers: { Authorization: `Bearer ${token}` } }));
   const given = answer?.ok && (await answer.text());
   const isLobby = document.querySelector("#trouble:empty");
-  if (given === "master" && location.pathname !== "/") remember({ token });
+  if (given === "master" && table !== "/") remember({ token });
   // A player's address is their link, to bookmark or copy. The game master's stays out of sight.
   history.replaceState(null, "", location.pathname + (own ? `#token=${own}` : ""));
-  if (given && given !== role && !isLobby) location.reload();
-  else document.body.style.display = "";
+  if (!given || given === role || isLobby) document.body.style.display = "";
+  else if (homes[given] === location.pathname) location.reload();
+  else location.replace(homes[given]);
 }
 
 // The tables of which this browser is the game master, for the host's first page.
 function remember(facts) {
   const tables = JSON.parse(localStorage.getItem("tables") ?? "{}");
-  tables[location.pathname] = { ...tables[location.pathname], ...facts };
+  tables[table] = { ...tables[table], ...facts };
   localStorage.setItem("tables", JSON.stringify(tables));
 }
 

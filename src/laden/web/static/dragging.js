@@ -18,7 +18,7 @@ function buttonFor(element) {
 
 // Whether a row is the dragged thing's container, or in it. A key starts with its container's.
 function isInSameBag(row) {
-  const keyOf = (each) => each.dataset.thing.split(" ")[0];
+  const keyOf = (each) => each.dataset.thing.split(/[ ~]/)[0];
   const bag = keyOf(dragged).replace(/[^.]*$/, "");
   return bag && row?.closest(".card") === dragged.closest(".card") && `${keyOf(row)}.`.startsWith(bag);
 }

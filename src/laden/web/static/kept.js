@@ -1,8 +1,8 @@
 // What was typed in a dialog is there when it is opened again, until it has been sent.
-// A field with `data-kept` outlasts the browser too.
+// A field with `data-kept` outlasts the browser too. A form with `data-fresh` always starts from the party.
 
 const body = document.querySelector("#dialog-body");
-const TYPED = "textarea, [data-kept], input[name]:not([type]):not([name^=answer])";
+const TYPED = "textarea, [data-kept], input[name]:not([type]):not([name^=answer], [data-fresh] *)";
 let shown = "";
 
 const keyOf = (field) => `${location.pathname} ${shown} ${field.name}`;

@@ -115,6 +115,7 @@ async function follow() {
   const part = dialog.open && dialog.querySelector("[data-follow]");
   if (!part) return;
   const [turn, fields] = [++asked, new URLSearchParams(part.matches("form") ? new FormData(part) : {})];
+  fields.delete("shown");
   const answer = await fetch(`${below(part.dataset.follow)}?${fields}`).catch(() => undefined);
   const html = await answer?.text();
   if (!html || turn !== asked || !dialog.open || !part.isConnected || dialog.querySelector(".htmx-request")) return;
@@ -157,5 +158,5 @@ on("input", ({ target }) => {
   for (const twin of target.closest(".count")?.querySelectorAll("input") ?? []) {
     if (twin !== target) twin.value = target.value;
   }
-  if (target.closest(".count")) follow();
+  if (target.closest(".count, #hold, #own")) follow();
 });

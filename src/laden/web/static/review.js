@@ -1,5 +1,6 @@
 // The rows of a proposal. They are kept as JSON in a field of the form; the server says what they mean.
 import { keep } from "./kept.js";
+import { parsed } from "./steady.js";
 
 const on = (name, act) => document.addEventListener(name, act);
 const part = (selector) => document.querySelector(`#import ${selector}`);
@@ -7,20 +8,40 @@ const copy = (id) => document.getElementById(id).content.firstElementChild.clone
 const items = () => [...part("#rows").children];
 let rows = [];
 let isAsking = false;
+let isStale = false;
+const PAUSE = 150;
 
 function drawn(row) {
   const item = copy("name" in row ? "row" : "comment");
   item.querySelector("q").textContent = row.words ?? "";
   item.querySelector("small").textContent = row.trouble ?? "";
   item.classList.add(`depth-${Math.min(row.depth ?? 0, 4)}`);
-  const holders = item.querySelector("[data-cell=holder]");
-  const known = [...(holders?.options ?? [])].find((each) => each.text.toLowerCase() === row.holder?.toLowerCase());
-  if (known) row.holder = known.value;
-  else if (row.holder) holders?.add(new Option(`${row.holder} (a new place)`, row.holder));
+  offerHolders(item, row);
   for (const cell of item.querySelectorAll("[data-cell]")) cell.value = row[cell.dataset.cell] ?? "";
   for (const cell of item.querySelectorAll("[data-fact]")) cell.value = row.facts?.[cell.dataset.fact] ?? "";
   dress(item, row);
   return item;
+}
+
+const holderChoices = () => document.getElementById("row").content.querySelector("[data-cell=holder]");
+
+// A row's holder is one of the party's, a place that is to be made, or someone who has gone since.
+function offerHolders(item, row) {
+  const select = item.querySelector("[data-cell=holder]");
+  if (!select) return;
+  select.replaceChildren(...holderChoices().cloneNode(true).options);
+  if (row.holder && ![...select.options].some((each) => each.value === row.holder)) {
+    const isNew = JSON.parse(part("[name=places]").value || "[]").includes(row.holder);
+    select.add(new Option(`${row.holder} (${isNew ? "a new place" : "gone"})`, row.holder));
+  }
+  select.value = row.holder ?? "";
+}
+
+function followHolders(names) {
+  const [ground, ...others] = [...holderChoices().options].sort((one, other) => Boolean(one.value) - Boolean(other.value));
+  if (JSON.stringify(others.map((each) => each.value)) === JSON.stringify(names)) return;
+  holderChoices().replaceChildren(ground, ...names.map((name) => new Option(name, name)));
+  items().forEach((item, at) => offerHolders(item, rows[at]));
 }
 
 // "Each" or "in all" is asked only of a figure for several things.
@@ -41,22 +62,70 @@ function show(found) {
 function changed() {
   part("[name=rows]").value = JSON.stringify(rows);
   keep(part("[name=rows]"));
-  if (!isAsking) ask().finally(() => (isAsking = false));
+  refresh();
 }
 
-// One request at a time, and again if the rows have changed meanwhile.
-async function ask() {
+// One request at a time, and all again if anything has changed meanwhile.
+async function refresh() {
+  isStale = true;
+  if (isAsking) return;
   isAsking = true;
-  const fields = () => new URLSearchParams([...new FormData(part("#rows").closest("form"))].filter(([key]) => /^(rows|answer)/.test(key)));
-  const body = fields();
-  const answer = await fetch("ask/totals", { method: "POST", body }).then((reply) => reply.json()).catch(() => undefined);
-  if (!part("#rows")) return;
-  if (String(fields()) !== String(body)) return ask();
-  if (!answer) return void (part("#total").textContent = "No totals just now. Your rows are kept.");
+  try {
+    while (isStale && part("#rows")) {
+      isStale = false;
+      if (await showNotes()) await showOutcome();
+    }
+  } finally {
+    isAsking = false;
+  }
+}
+
+// The files go only where a character's file or an export is among them. An answer that is out of date is dropped.
+async function ask(path, withFiles) {
+  const form = new FormData(part("#rows").closest("form"));
+  const body = withFiles ? form : new URLSearchParams([...form].filter(([key]) => /^(rows|places|answer)/.test(key)));
+  const answer = await fetch(path, { method: "POST", body }).then((reply) => reply.json()).catch(() => undefined);
+  if (isStale || !part("#rows")) return undefined;
+  if (!answer) part("#total").textContent = "No totals just now. Your rows are kept.";
+  return answer;
+}
+
+// Says whether the rows are whole, so that accepting them can be tried.
+async function showNotes() {
+  const answer = await ask("ask/notes");
+  if (!answer) return false;
+  followHolders(answer.holders);
   items().forEach((item, at) => note(item, rows[at], ...answer.notes[at]));
+  addQuestions(answer.queries);
   const holes = answer.notes.filter(([, hole]) => hole).length;
-  part("#total").textContent = rows.length ? answer.total + (holes ? `; ${holes} to fill in` : "") : "";
-  if (answer.queries && !part("#dialog-queries fieldset")) part("#dialog-queries").innerHTML = answer.queries;
+  if (holes || answer.queries) {
+    part("#total").textContent = holes ? `${holes} to fill in` : "";
+    part("#outcome").replaceChildren();
+  }
+  return !holes && !answer.queries;
+}
+
+async function showOutcome() {
+  await new Promise((done) => setTimeout(done, PAUSE)); // whoever is typing needs the notes first
+  const answer = !isStale && part("#rows") && (await ask("ask/outcome", Boolean(part("[data-whole]"))));
+  if (!answer) return;
+  part("#total").textContent = answer.total;
+  part("#outcome").innerHTML = answer.outcome;
+  const asked = addQuestions(answer.queries);
+  for (const each of document.querySelectorAll("#import [data-difference]")) if (!asked.includes(each.dataset.asks)) each.remove();
+}
+
+// A question that is on show stays as it is, since someone may be typing in it. Returns the names of those asked.
+function addQuestions(html) {
+  const box = part("#dialog-queries");
+  const questions = [...parsed(html).querySelectorAll("[data-asks]")];
+  for (const question of questions) {
+    const name = question.dataset.asks;
+    if ([...box.querySelectorAll("[data-asks]")].some((each) => each.dataset.asks === name)) continue;
+    for (const earlier of box.querySelectorAll("[type=hidden]")) if (earlier.name === name) earlier.remove();
+    box.append(question);
+  }
+  return questions.map((each) => each.dataset.asks);
 }
 
 function note(item, row, text, hole) {
@@ -77,12 +146,18 @@ function insert(at, row, replaced = 0) {
 
 on("htmx:afterSwap", ({ target }) => {
   const text = target.id === "review" ? part("[data-rows]")?.dataset.rows : target.id === "dialog-body" && part("[name=rows]")?.value;
+  if (target.id === "review" && text) {
+    part("[name=places]").value = part("[data-places]").dataset.places;
+    keep(part("[name=places]"));
+  }
   if (text && (target.id === "review" || text !== "[]")) show(JSON.parse(text));
 });
 
+document.body.addEventListener("party", () => document.querySelector("dialog").open && part("#accepting:not([hidden])") && refresh());
+
 on("input", ({ target }) => {
   if (target.matches("#import [type=file]")) part("#accepting").hidden = true; // until it has been read
-  if (target.matches("#import [name^=answer]")) changed();
+  if (target.matches("#import :is([name^=answer], [name=to])") && !part("#accepting").hidden) refresh();
   if (!target.matches("#rows :is([data-cell], [data-fact])")) return;
   const item = target.closest("li");
   const row = rows[items().indexOf(item)];

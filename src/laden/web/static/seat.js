@@ -41,13 +41,11 @@ async function followRenaming() {
   sit();
 }
 
-function remember(key, text) {
-  const secure = location.protocol === "https:" ? "; Secure" : "";
-  document.cookie = `laden-${key}=${encodeURIComponent(text)}; Max-Age=34560000; Path=${location.pathname}; SameSite=Lax${secure}`;
-}
-
+// The players' side and the game master's each have a cookie of their own for the name.
 function call(name) {
-  remember("name", name);
+  const key = body.dataset.role === "master" ? "laden-name" : "laden-seat";
+  const secure = location.protocol === "https:" ? "; Secure" : "";
+  document.cookie = `${key}=${encodeURIComponent(name)}; Max-Age=34560000; Path=${location.pathname}; SameSite=Lax${secure}`;
   if ("name" in body.dataset) body.dataset.name = name;
 }
 
@@ -67,11 +65,7 @@ function show(wanted) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const { seat, view: wanted, turn } = target.closest("[data-seat], [data-view], [data-turn]")?.dataset ?? {};
-  if (turn !== undefined) {
-    remember("turned", turn);
-    location.reload();
-  }
+  const { seat, view: wanted } = target.closest("[data-seat], [data-view]")?.dataset ?? {};
   if (seat) become(seat);
   if (wanted) show(wanted);
 });
