@@ -68,6 +68,11 @@ class Screen:
         """The one whom the players know by that name."""
         return self._by_seen_name.get(seen_name)
 
+    def is_open(self, seen_name: str) -> bool:
+        """Whether the players see all there is of a holder."""
+        sight = self._sights[id(self._by_seen_name[seen_name])]
+        return sight.seen is sight.true
+
     def mask(self, seen_name: str, path: Path) -> Mask:
         """The stack at that path of the known party."""
         masks = self._masks_of(seen_name)

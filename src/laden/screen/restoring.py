@@ -64,12 +64,13 @@ class _Restorer:
             return holder
         name = self.first_names.get(holder.name, holder.name)
         was_seen, was = self.seen.get(name), self.screen.true_holder(name)
-        is_same = holder is was_seen
-        if was and is_same and not self.change.trace.has_opened(holder):
+        if was and holder is was_seen and not self.change.trace.has_opened(holder):
             return was
-        if not (self.screen.hides_something or any(map(_is_marked, entries_of([holder])))):
-            return holder
         origins = self.change.trace.origins(holder)
+        sources = {name, *(each.holder for some in origins.values() for each in some)}
+        had_secrets = not all(map(self.screen.is_open, sources & self.seen.keys()))
+        if not (had_secrets or any(map(_is_marked, entries_of([holder])))):
+            return was if was == holder else holder
         true = with_gear(holder, self._gear(all_of(holder), (), origins, (name, ())))
         if isinstance(true, Carrier) and isinstance(was_seen, Carrier) and isinstance(was, Carrier):
             is_unchanged = true.modifiers == was_seen.modifiers
