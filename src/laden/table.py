@@ -470,7 +470,8 @@ class Table:
 
         What is not a list raises `Proposed`, unless you `accept` it unseen. `to` takes what has no holder;
         `weight` is for things that are like nothing in the catalogue. Of someone who is imported again, to
-        `replace` is to take every difference, and to `accept` is to keep all that only the party has.
+        `replace` is to take every difference, and to `accept` is to give each its usual answer: what only the
+        party has is kept, and the rest is taken.
         """
         from laden.exchange.imports import import_sources
 

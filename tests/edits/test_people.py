@@ -96,3 +96,10 @@ def test_a_team_must_be_able_to_pull_the_cart():
 def test_names_are_unique_in_any_case(mazes):
     with pytest.raises(BadInput, match="taken"):
         mazes.place("PYROS")
+
+
+def test_a_batch_that_carries_someone_in_a_circle_is_refused_even_if_it_weighs_people_on_the_way(dnd):
+    dnd.set("Bo", body=90)
+    circle = {"do": "share", "what": "Bo", "shares": {"Bo": 1, "Ann": 1}}
+    with pytest.raises(Refused, match="carrying themselves"):
+        dnd.apply([circle, {"do": "reclaim"}])

@@ -5,7 +5,7 @@ import json
 import pytest
 from parties import held
 
-from laden import Source, Table, Unclear
+from laden import Source, Table, Thing, Unclear
 
 ITEMS = [
     {"_id": "pack", "name": "Backpack", "type": "container", "system": {"weight": 5}},
@@ -149,3 +149,95 @@ def test_the_files_armour_is_not_put_on_over_armour_that_is_kept(table):
     table.import_files(actor(thing("Leather Armor", "equipment", weight=10, equipped=True)), accept=True)
     worn = {each.item: each.worn for each in table.party.carrier("Cy").gear}
     assert (worn["chain mail"], worn["leather armour"]) == (1, 0)
+
+
+def edited(table, old, new):
+    export = table.export()
+    assert old in export
+    return Source("party.csv", export.replace(old, new).encode())
+
+
+def test_an_export_can_change_the_truth_of_a_disguised_thing(dnd):
+    dnd.add("Ann", Thing("idol", weight=5, value=10, seen_as="rock"))
+    dnd.import_files(edited(dnd, ",5,10,", ",50,900,"), replace=True)
+    assert [(each.weight, each.value, each.seen_as) for each in dnd.party.carrier("Ann").gear] == [
+        (50, 900, "rock")
+    ]
+
+
+def test_an_export_can_change_a_lifted_load(dnd):
+    dnd.add("ground", Thing("statue", weight=100))
+    dnd.share("statue", {"Ann": 1, "Bo": 1})
+    assert dnd.import_files(edited(dnd, ",100,", ",20,"), replace=True).after["Ann"].load == 10
+
+
+def test_an_export_can_swap_which_of_two_daggers_is_worn(dnd):
+    dnd.add("Ann", Thing("dagger", note="old", worn=True), Thing("dagger", note="new", worn=False))
+    export = Source("party.csv", dnd.export().encode())
+    dnd.stow("Ann", "dagger (old)")
+    dnd.wear("Ann", "dagger (new)")
+    dnd.import_files(export, replace=True)
+    assert [each.note for each in dnd.party.carrier("Ann").gear if each.worn] == ["old"]
+
+
+def test_accepting_an_older_export_doubles_nothing_that_has_changed_hands(dnd):
+    dnd.add("Ann", "torch, backpack (50 gp)")
+    export = Source("party.csv", dnd.export().encode())
+    dnd.give("Ann", "Bo", "torch")
+    dnd.unload()
+    assert dnd.import_files(export, accept=True).line == 0
+
+
+def test_a_thing_with_a_quality_reads_the_same_the_second_time():
+    table, file = Table.new("dnd5e"), actor(thing("Vicious Halberd", "weapon", weight=6))
+    table.import_files(file)
+    assert table.import_files(file).line == 0
+
+
+def test_a_stash_does_not_come_twice_once_its_owner_is_renamed():
+    table = Table.new("gurps")
+    rope = {"description": "Rope", "quantity": 1, "weight": "5 lb"}
+    sheet = {
+        "version": 5,
+        "profile": {"name": "Ann"},
+        "attributes": [{"attr_id": "st", "adj": 0}],
+        "other_equipment": [rope],
+    }
+    table.import_files(file := Source("ann.gcs", json.dumps(sheet).encode()))
+    table.rename("Ann", "Zed")
+    assert (table.import_files(file).line, len(table.party.places)) == (0, 2)
+
+
+def with_gold(gold):
+    return Source(
+        "cy.json", json.dumps(ACTOR | {"system": ACTOR["system"] | {"currency": {"gp": gold}}}).encode()
+    )
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda table: table.exchange("Cy"),
+        lambda table: table.buy("Cy", "candle"),
+        lambda table: table.share("backpack", {"Cy": 1, "Bo": 1}, source="Cy"),
+        lambda table: table.mark("Cy", "backpack", seen_as="backpack", tags=["sealed"]),
+    ],
+)
+def test_accepting_the_same_file_again_makes_no_money_and_doubles_nothing(dnd, act):
+    dnd.import_files(with_gold(107))
+    act(dnd)
+    assert dnd.import_files(with_gold(107), accept=True).line == 0
+
+
+def test_gold_that_only_the_file_has_gained_is_taken(dnd):
+    dnd.import_files(with_gold(107))
+    assert dnd.import_files(with_gold(150), accept=True).said == ("Updated Cy: gains 43 gp.",)
+
+
+def test_a_question_calls_a_disguised_thing_what_the_file_does():
+    table, file = Table.new("dnd5e"), actor(thing("Potion of Healing", "consumable", weight=0.5, quantity=2))
+    table.import_files(file)
+    table.use("Cy", "potion of healing", 2)
+    table.add("Cy", "potion of poison", seen_as="potion of healing")
+    with pytest.raises(Unclear, match="Cy: potion of healing → 2 potions of healing"):
+        table.import_files(file)

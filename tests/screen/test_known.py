@@ -5,7 +5,7 @@ import json
 import pytest
 from parties import held
 
-from laden import NotAllowed, Source, Thing
+from laden import BadInput, NotAllowed, Refused, Source, Thing
 
 SEALED_CHEST = {
     "name": "Cy",
@@ -69,12 +69,19 @@ def test_armour_has_none_of_the_effects_of_its_look(dnd, player):
     assert player.show()["Ann"].effects == dnd.show()["Ann"].effects == {"movement": 30}
 
 
-@pytest.mark.parametrize("is_disguised_first", [True, False])
-def test_what_came_out_of_a_disguised_bag_does_not_name_it_and_goes_back_in(dnd, player, is_disguised_first):
+def test_a_bag_that_is_disguised_later_is_not_named_in_the_players_export(dnd, player):
     dnd.add("Ann", "bag of holding (crowbar)")
-    steps = [lambda: dnd.mark("Ann", "bag of holding", seen_as="sack"), lambda: dnd.drop("Ann", "crowbar")]
-    for step in steps if is_disguised_first else reversed(steps):
-        step()
+    dnd.drop("Ann", "crowbar")
+    dnd.mark("Ann", "bag of holding", seen_as="sack")
+    assert "holding" not in player.export()
+    player.remove("Ann", "sack")
+    assert "holding" not in player.export()
+
+
+def test_what_came_out_of_a_disguised_bag_does_not_name_it_and_goes_back_in(dnd, player):
+    dnd.add("Ann", "bag of holding (crowbar)")
+    dnd.mark("Ann", "bag of holding", seen_as="sack")
+    dnd.drop("Ann", "crowbar")
     assert "holding" not in player.export() + repr(player.party)
     player.reclaim()
     assert [each.item for each in dnd.party.carrier("Ann").gear[0].holds] == ["crowbar"]
@@ -91,3 +98,55 @@ def test_what_is_in_a_sealed_chest_is_not_seen_but_weighs(dnd, player, by_a_play
     player.give("Cy", "Bo", "chest")
     dnd.reveal("Bo", "Sealed Chest")
     assert held(player, "Bo") == {"Chest of the Lich": 1, "Phylactery": 1, "pp": 300}
+
+
+def test_a_sealed_chest_that_a_player_imports_later_is_told_by_its_look(dnd, player):
+    for items in ([], SEALED_CHEST["items"]):
+        file = Source("cy.json", json.dumps(SEALED_CHEST | {"items": items}).encode())
+        said = player.import_files(file, accept=True).said
+    assert said == (player.log(1)[0].what,) == ("Updated Cy: gains Sealed Chest.",)
+
+
+def test_nobody_reaches_into_a_sealed_chest_unawares(dnd, player):
+    chest = Thing(
+        "chest",
+        tags=("sealed",),
+        seen_as="chest",
+        holds=("90 gp", "ration", Thing("orb", weight=1, seen_as="ball")),
+    )
+    dnd.add("Ann", chest, "dagger")
+    for act in (
+        lambda: player.use("Ann", "chest"),
+        lambda: player.sell("Ann", "chest"),
+        lambda: player.stow("Ann", "dagger", into="chest"),
+    ):
+        with pytest.raises(NotAllowed):
+            act()
+    with pytest.raises(Refused):
+        dnd.pay("Ann", "5 gp")
+    assert dnd.camp().line == 0
+    dnd.add("Ann", "wand of web", seen_as="twig")
+    dnd.reveal("Ann", "wand of web", "orb")
+    assert "orb" not in player.log(1)[0].what
+
+
+def test_a_thing_seen_as_a_pack_gives_no_gear(dnd, player):
+    dnd.add("Ann", Thing("mimic", weight=59, seen_as="explorer's pack"))
+    with pytest.raises(BadInput):
+        player.use("Ann", "torch")
+
+
+def test_camp_eats_the_same_whoever_makes_it(dnd, player):
+    dnd.add("Ann", Thing("spoiled meat", 2, weight=2, seen_as="ration"))
+    assert dnd.acting(dry_run=True).camp().said == player.camp().said
+    assert held(dnd, "Ann") == {}
+
+
+@pytest.mark.parametrize(
+    ("truth", "look"), [("bag of holding", "sack"), ("longsword", "crowbar"), ("lute", "dagger")]
+)
+def test_a_thing_arrives_worn_only_if_its_look_would(dnd, player, truth, look):
+    dnd.add("Ann", truth, seen_as=look)
+    dnd.add("Bo", look)
+    ann, bo = player.party.carriers
+    assert ann.gear[0].worn == bo.gear[0].worn

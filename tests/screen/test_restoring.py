@@ -3,7 +3,7 @@
 import pytest
 from parties import held
 
-from laden import NotAllowed, Source, Table, Thing
+from laden import NotAllowed, Refused, Source, Table, Thing
 from laden.model.party import walk
 
 POISON = Thing("potion of poison", seen_as="red potion")
@@ -135,3 +135,17 @@ def test_a_player_lifts_one_thing_at_a_time_whether_or_not_it_has_secrets(dnd, p
     dnd.add("ground", "2 chests")
     with pytest.raises(NotAllowed, match="one thing at a time"):
         player.share("2 chests", {"Ann": 1, "Bo": 1})
+
+
+def test_a_note_written_since_does_not_stop_an_undo_and_goes_with_its_thing(dnd, player):
+    dnd.add("Ann", "3 daggers")
+    line = player.give("Ann", "Bo", "dagger").line
+    dnd.mark("Bo", "dagger", secret="cursed")
+    player.undo(line)
+    assert [(each.qty, each.secret) for each in dnd.party.carrier("Ann").gear] == [(2, ""), (1, "cursed")]
+
+
+def test_coins_that_are_seen_as_a_pouch_hold_nothing(dnd, player):
+    dnd.add("Ann", Thing("gp", seen_as="pouch"), "dagger")
+    with pytest.raises(Refused, match="cannot hold"):
+        player.stow("Ann", "dagger", into="pouch")

@@ -7,7 +7,7 @@ import pytest
 from awkward import awkward_table
 from moves import rows, tap
 
-from laden import LadenError, Loot, Table, Thing
+from laden import Add, LadenError, Loot, Table, Thing
 
 
 def party(*things):
@@ -73,3 +73,28 @@ def test_a_tap_on_any_row_is_told_as_an_edit_and_names_no_secret(seed):
         each in words for each in ("Zor", "no. ", "vault", "loses;", "changes to", "new modifiers")
     )
     assert not any(f"{row.holder}: " in words for row in rows(player.party) if row.holder != "chest")
+
+
+def test_only_the_part_of_a_mark_that_shows_is_told():
+    table = party(Thing("potion of poison", seen_as="red potion"), "dagger")
+    table.mark("Ann", "potion of poison", name="venom", note="cloudy")
+    assert told(table)[0] == "Ann has new note for red potion."
+    table.apply(
+        [{"do": "mark", "who": "Ann", "things": ["dagger"], "secret": "cursed"}, Add("Bo", ("torch",))]
+    )
+    assert told(table)[0] == "Bo gains torch."
+
+
+def test_a_thing_that_is_renamed_and_disguised_at_once_leaves_the_history():
+    table = party("potion of poison")
+    table.mark("Ann", "potion of poison", name="venom", seen_as="red potion")
+    assert "poison" not in " ".join(told(table))
+
+
+def test_what_comes_out_of_a_hidden_place_is_told_as_if_it_were_added():
+    table = party("dagger")
+    table.place("crypt", hidden=True)
+    table.add("crypt", "100 gp, mace")
+    table.give("crypt", "ground", "mace")
+    table.give("crypt", "Ann", "gp", own=True)
+    assert told(table)[:2] == ["Ann gains 100 gp.", "The ground gains mace."]

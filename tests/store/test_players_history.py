@@ -122,3 +122,27 @@ def test_a_line_is_not_undone_to_someone_who_only_has_the_same_name(dnd):
     dnd.add("Ann", "torch, dagger")
     with pytest.raises(Refused, match=f"Line {leaving} is in the way"):
         dnd.undo(line)
+
+
+def test_a_line_follows_a_place_that_was_given_up_and_brought_back_past_a_hidden_namesake(dnd, player):
+    player.place("camp")
+    player.add("camp", "dagger")
+    line = dnd.remove("camp", "dagger").line
+    player.leave("camp")
+    dnd.place("camp", hidden=True)
+    player.undo()
+    dnd.undo(line)
+    assert (held(dnd, "camp"), held(dnd, "camp (hidden)")) == ({"dagger": 1}, {})
+
+
+def test_a_name_that_passes_to_another_stands_in_no_lines_way(dnd):
+    dnd.place("inn")
+    line = dnd.add("Ann", "torch").line
+    leaving = dnd.leave("inn").line
+    dnd.rename("Bo", "inn")
+    dnd.undo(line)
+    dnd.rename("inn", "Boris")
+    dnd.undo(leaving)
+    dnd.rename("inn", "tavern")
+    dnd.redo(leaving)
+    assert [each.name for each in dnd.party.members] == ["Ann", "Boris", "ground"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from laden.edits import looks
 from laden.edits.stacks import Stack
 from laden.edits.trace import Origin, Trace, top_path
 from laden.engine.assessment import assess
@@ -17,7 +18,7 @@ from laden.model.party import PARTY, UNKNOWN, Carrier, Entry, Holder, Party, Pat
 from laden.reader.reading import Reading
 from laden.rules import owners, packs
 from laden.rules.entries import read_gear
-from laden.rules.invariants import check_party
+from laden.rules.invariants import check_carrying, check_party
 
 if TYPE_CHECKING:
     from laden.reader.likeness import Names
@@ -51,6 +52,9 @@ class Draft:
 
     A stack that has been opened is kept to the end of the batch, so nothing is ever found a second time.
     """
+
+    is_retelling = False
+    """Whether the game master's edits are being made again, only to learn their words for the players."""
 
     def __init__(self, before: Report) -> None:
         self.before, self.party, self.rules = before, before.party, before.rules
@@ -172,10 +176,15 @@ class Draft:
         """A new thing, as this party is to have it."""
         return entry
 
-    def check_identified(self, stack: Stack, refusal: str) -> None:
+    def check_identified(self, entry: Entry, refusal: str) -> None:
         """Raises NotAllowed for a thing that the players know to be unidentified."""
-        if stack.entry.seen_as == UNKNOWN:
+        if entry.seen_as == UNKNOWN:
             raise NotAllowed(refusal)
+
+    def check_unsealed(self, entry: Entry) -> None:
+        """Raises NotAllowed if a player would fill or use up a container that they cannot see into."""
+        if looks.is_sealed(entry):
+            self.check_identified(entry, f"The {entry.item} is sealed: only the game master can open it.")
 
     # Holders
 
@@ -201,23 +210,24 @@ class Draft:
         self._open_as([load for load in self.party.shared if load.entry], roots)
 
     def lift(self, stack: Stack, shares: dict[str, Amount]) -> None:
-        """Make a shared load, the last of them, of a stack that is in nothing."""
-        load = Shared("", shares, replace(stack.frozen(PARTY), worn=0, holds=()))
-        root = self.open(load)
+        """Make a stack that is in nothing the last of the shared loads. No path leads into it any more."""
+        root = Stack(Entry(stack.entry.item), stack.owner)
         root.origins = stack.origins
-        stack.hand_contents_to(root)
-        for paths in self._paths.values() if root.inside else ():  # they are no longer where they were seen
+        stack.move_contents_to(root)
+        self._paths[root] = {}
+        for paths in self._paths.values() if root.inside else ():
             for path in [path for path, each in paths.items() if _root_of(each) is root]:
                 del paths[path]
-        self.reshare([*self.party.shared, load])
-        del self._opened[load.name]
+        entry = replace(stack.frozen(PARTY), worn=0)
+        self.party = self.party.sharing([*self.party.shared, Shared(entry.item, shares, entry)])
+        self._open_as(self.party.shared[-1:], [root])
 
     def put_down(self, load: Shared) -> Stack:
         """End the sharing of a load that is a thing. Returns it as a stack that is in nothing."""
         assert load.entry
         root, stack = self.open(load), Stack(replace(load.entry, holds=()), PARTY)
         stack.origins = root.origins
-        root.hand_contents_to(stack)
+        root.move_contents_to(stack)
         self.reshare([each for each in self.party.shared if each is not load])
         return stack
 
@@ -287,6 +297,7 @@ class Draft:
 
     def report(self) -> Report:
         """The carriers as they stand. The places may be out of date: weighing a hoard again is slow."""
+        check_carrying(self.party)
         return self._assessed(self._with_carriers(self._report.party.places, self._report))
 
     def _with_carriers(self, places: tuple[Place, ...], earlier: Report) -> Party:

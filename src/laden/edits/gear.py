@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from laden.edits.draft import Draft
+from laden.edits import looks
+from laden.edits.draft import Draft, Picked
 from laden.edits.edit import Edit, Which
 from laden.edits.picks import container_named, destination, pick
 from laden.edits.stacks import Stack
@@ -29,9 +30,12 @@ from laden.model.party import (
 from laden.reader.reading import Reading
 from laden.rules import owners
 from laden.rules.entries import check_tags, dressed, read_entry, read_gear
+from laden.rules.ruleset import Rules
 from laden.rules.schema import CONSUMABLE
 
 _FIGURES = ("weight", "like", "value", "capacity", "scale", "free", "modifiers")
+_OPEN_MARKS = "pinned", "note", "owner"
+"""What anyone may say of a thing, identified or not."""
 UNIDENTIFIED = "Only the game master can change a thing that is not yet identified."
 
 
@@ -84,9 +88,9 @@ def bring(draft: Draft, holder: Holder, target: Stack, things: tuple[Thing, ...]
     if isinstance(holder, Carrier) and target is root:
         held = target.gear()
         unsaid = [False] * len(held) + [thing.worn is None for thing in things]
-        entries = list(
-            dressed(rules, rules.kinds[holder.kind].slots or {}, [*held, *entries], unsaid)[len(held) :]
-        )
+        taken_for = [_taken_for(rules, each) for each in (*held, *entries)]
+        worn = dressed(rules, rules.kinds[holder.kind].slots or {}, taken_for, unsaid)[len(held) :]
+        entries = [replace(entry, worn=each.worn) for entry, each in zip(entries, worn, strict=True)]
     else:
         entries = [replace(entry, worn=0) for entry in entries]
     owner = root.owner if owners.is_person(rules, holder) else target.owner
@@ -99,6 +103,12 @@ def bring(draft: Draft, holder: Holder, target: Stack, things: tuple[Thing, ...]
         for each in stack.within() if stack.inside else ():
             each.arrived = True  # so that like things in a new container are one stack, as loose ones are
     return stacks
+
+
+def _taken_for(rules: Rules, entry: Entry) -> Entry:
+    """A thing that is seen as a listed one is put on, or not, as that one would be."""
+    look = looks.look_of(rules, entry)
+    return entry if look.seen_as else look
 
 
 def inside(target: Stack) -> str:
@@ -178,17 +188,33 @@ class Mark(Edit, frozen=True):
 
     def make(self, draft: Draft) -> None:
         holder = draft.party.holder(self.who)
-        changes = {
-            key: fact
-            for key, fact in asdict(self).items()
-            if fact is not None and key not in ("who", "things")
-        }
-        if not changes:
+        if not self._changes():
             raise BadInput("Say what to change: a name, weight, value, owner, note, tag or uses.")
         check_tags(draft.rules, self.tags or ())
         picked = [each for which in self.things for each in pick(draft, holder, which, whole=True)]
-        for stack, _ in picked if changes.keys() - {"pinned", "note", "owner"} else ():
-            draft.check_identified(stack, UNIDENTIFIED)
+        is_disguised = draft.decide(lambda: any(stack.entry.seen_as for stack, _ in picked))
+        mark = self._as_noticed(is_disguised) if draft.is_retelling else self
+        if mark._changes():
+            mark._mark(draft, holder, picked)
+
+    def _changes(self) -> dict[str, Any]:
+        facts = {key: fact for key, fact in asdict(self).items() if key not in ("who", "things")}
+        return {key: fact for key, fact in facts.items() if fact is not None}
+
+    def _as_noticed(self, is_disguised: bool) -> "Mark":
+        """Without what the players would not notice."""
+        noticed = (
+            (*_OPEN_MARKS, "weight", "uses")
+            if is_disguised
+            else self._changes().keys() - {"secret", "seen_as"}
+        )
+        return replace(self, **{key: None for key in self._changes() if key not in noticed})
+
+    def _mark(self, draft: Draft, holder: Holder, picked: Picked) -> None:
+        changes = self._changes()
+        if any(key not in _OPEN_MARKS for key in changes):
+            for stack, _ in picked:
+                draft.check_identified(stack.entry, UNIDENTIFIED)
         stacks = [stack.apart(qty) for stack, qty in picked]
         marked, new_sort = draft.labels(stacks, with_contents=False), ""
         for stack in stacks:
@@ -237,7 +263,6 @@ class Mark(Edit, frozen=True):
         return owners.settled(rules, entry, owners.is_treasure(rules, checked if is_unsettled else entry))
 
     def _sentence(self, holder: Holder, marked: str, keys: list[str]) -> str:
-        keys = [key for key in keys if key != "secret"] or keys  # the players may be told this
         if keys == ["seen_as"]:
             return f"The players know {marked} as {self.seen_as or 'what it is'}."
         if keys == ["pinned"]:

@@ -81,7 +81,11 @@ def _index_of(gear: Sequence[Entry], text: str, names: set[str]) -> int | None:
 
 
 def _parts(gear: Sequence[Entry]) -> list[_Part]:
-    """A twin's place includes a digest of the other twins, so it no longer fits once one of them changes."""
+    """The part of a key for each entry of one container.
+
+    A twin's place is its number among the twins, and a digest of all the others, so it no longer fits once
+    one of those changes. That digest is the sum of every twin's checksum, less its own.
+    """
     twins, parts = dict[str, list[int]](), [_Part()] * len(gear)
     for index, entry in enumerate(gear):
         whole = entry if entry.uses is None else replace(entry, uses=None)

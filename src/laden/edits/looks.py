@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from laden.edits.stacks import Stack
 from laden.engine.scales import Scales
 from laden.model.amounts import total
 from laden.model.party import UNKNOWN, Described, Entry, Look
@@ -26,8 +27,8 @@ def is_sealed(entry: Described) -> bool:
 def look_of(rules: Rules, entry: Entry) -> Entry:
     """One stack as the players know it. What it `holds` is left as it is, unless it is sealed.
 
-    Seen as a listed thing, it is that thing, but for its true weight. Seen as anything else, it is
-    unidentified and has no price.
+    Seen as a listed thing, it is that thing, but for its true weight. Seen as anything else, or
+    sealed, it is unidentified and has no price.
     """
     if entry.seen_as in ("", UNKNOWN):
         return replace(entry, secret="") if entry.secret else entry
@@ -38,13 +39,19 @@ def look_of(rules: Rules, entry: Entry) -> Entry:
         entry = replace(entry, holds=())
     seen = _disguise(rules, entry, truth)
     look = rules.facts(seen)
-    if seen.seen_as or (look.weight, look.lot) != (truth.weight, truth.lot):
+    is_pack = bool(look.opens)  # with a weight of its own it never opens, and so gives no real things
+    if seen.seen_as or is_pack or (look.weight, look.lot) != (truth.weight, truth.lot):
         lot = (truth.lot,) if truth.lot else ()
         seen = replace(seen, weight=truth.weight, tags=(*seen.tags, *lot))
     if shows_true_uses(rules, entry, seen):
         uses = rules.uses(entry)
         seen = replace(seen, uses=None if uses == look.uses else uses)
     return _as_felt(seen, look, truth)
+
+
+def is_in_the_open(stack: Stack) -> bool:
+    """Whether it is not sealed in. Paying and eating reach nothing else, whoever says to."""
+    return not any(is_sealed(each.entry) for each in stack.containers())
 
 
 def name_of(rules: Rules, entry: Entry) -> str:
@@ -70,9 +77,11 @@ def _disguise(rules: Rules, entry: Entry, truth: Item) -> Entry:
     """With the name and figures of what it is seen as, in place of its own."""
     name, look = name_of(rules, entry), entry.seen_with or Look()
     seen = replace(entry, item=name, weight=None, seen_as="", seen_with=None, secret="", **asdict(look))
-    if name in rules.items or entry.seen_with:
+    if is_sealed(entry):
+        seen = replace(seen, tags=(SEALED,))
+    elif name in rules.items or entry.seen_with:
         return replace(seen, like=rules.find(look.like) or "") if look.like else seen
-    tags = (STAYS,) if truth.stays else ()
+    tags = (*seen.tags, STAYS) if truth.stays else seen.tags
     return settled(rules, replace(seen, like=_likeness(rules, name), tags=tags, seen_as=UNKNOWN), False)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
+from laden.edits import looks
 from laden.edits.draft import Draft
 from laden.edits.edit import Edit
 from laden.edits.stacks import Stack
@@ -43,14 +44,14 @@ class _Larder:
         self.draft, self.rules, self.tag = draft, draft.rules, tag
         absent = draft.party.absent
         here = (each for holder in draft.party.here for each in draft.open(holder).within())
-        self.stacks = [each for each in here if each.owner not in absent]
+        self.stacks = [each for each in here if each.owner not in absent and looks.is_in_the_open(each)]
         self.stock, self.eaten, self.hungry = Counter[str](), Counter[tuple[str, str]](), Counter[str]()
         for stack in self.stacks:
             self.stock[stack.owner] += self.days_of(stack) * stack.qty
 
     def days_of(self, stack: Stack) -> int:
-        """In one of them; for a closed pack, in what it holds."""
-        things = packs.with_contents(self.rules, replace(stack.entry, qty=1))
+        """In one of them, by its look; for a closed pack, in what it holds."""
+        things = packs.with_contents(self.rules, replace(looks.look_of(self.rules, stack.entry), qty=1))
         return sum(
             self.rules.uses(each) * qty for each, qty in things if self.tag in self.rules.facts(each).tags
         )

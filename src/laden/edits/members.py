@@ -66,7 +66,7 @@ class Reveal(Edit, frozen=True):
             for stack, qty in pick(
                 draft, holder, which, whole=True, usable=lambda each: bool(each.entry.seen_as)
             ):
-                draft.check_identified(stack, "Only the game master can reveal what that is.")
+                draft.check_identified(stack.entry, "Only the game master can reveal what that is.")
                 if not stack.entry.seen_as:
                     raise Refused(f"The {stack.entry.item} is not disguised.")
                 seen_as = looks.name_of(draft.rules, stack.entry)
@@ -145,19 +145,23 @@ class Rename(Edit, frozen=True):
 
 
 def _leave_to_the_party(draft: Draft, leaver: str) -> None:
-    """What was the leaver's is now the party's, and there is nobody to give back what they set aside."""
+    """Make what was the leaver's the party's. What would have gone back to them is no longer set aside."""
 
-    def is_unclaimed(entry: Entry, owner: str) -> bool:
-        return entry.left_by == leaver or (owner == leaver and not entry.left_by)
-
-    def left(entry: Entry) -> Entry:
-        entry = entry.at_home() if is_unclaimed(entry, entry.owner) else entry
-        return replace(entry, owner="") if entry.owner == leaver else entry
+    def would_go_back(entry: Entry, owner: str) -> bool:
+        return (entry.left_by or owner) == leaver
 
     for stack in draft.every_stack():
-        if is_unclaimed(stack.entry, stack.owner):
+        if would_go_back(stack.entry, stack.owner):
             stack.entry = stack.entry.at_home()
             stack.was_worn = 0
         if stack.owner == leaver:
             stack.owner = PARTY
-    draft.reshare([replace(load, entry=load.entry and left(load.entry)) for load in draft.party.shared])
+    loads = []
+    for load in draft.party.shared:  # a load itself is no stack while it is lifted
+        entry = load.entry
+        if entry and would_go_back(entry, entry.owner):
+            entry = entry.at_home()
+        if entry and entry.owner == leaver:
+            entry = replace(entry, owner="")
+        loads.append(replace(load, entry=entry))
+    draft.reshare(loads)

@@ -39,11 +39,14 @@ def destination(draft: Draft, holder: Holder, into: Which | None) -> Stack:
         raise BadInput(f"Only a single container can hold things, and that load is {holder.entry.qty:,}.")
     if isinstance(holder, Shared) and holder.entry and holder.entry.item in draft.rules.coins:
         raise BadInput("A coin holds nothing.")
+    if isinstance(holder, Shared) and holder.entry:
+        draft.check_unsealed(holder.entry)
     if not into:
         return draft.open(holder)
     picked = pick(draft, holder, into)
     if len(picked) != 1 or picked[0][0].entry.item in draft.rules.coins:
         raise BadInput("Name one container to put things in.")
+    draft.check_unsealed(picked[0][0].entry)
     return draft.unpacked(picked[0][0].apart(1))
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from laden.edits import here
+from laden.edits import here, looks
 from laden.edits.draft import Draft
 from laden.edits.room import take_up
 from laden.edits.stacks import Stack
@@ -33,10 +33,15 @@ def coins_of(draft: Draft, owner: str, holders: Iterable[Holder]) -> list[Stack]
         for pack in [each for each in root.within() if each.owner == owner]:
             for _ in range(min(pack.qty, _MOST_BAGS) if packs.is_purse(rules, pack.entry) else 0):
                 draft.unpacked(pack.apart(1))
-        found += [
-            each for each in root.within() if each.owner == owner and owners.is_money(rules, each.entry)
-        ]
+        found += [each for each in root.within() if each.owner == owner and _can_be_spent(draft, each)]
     return found
+
+
+def _can_be_spent(draft: Draft, stack: Stack) -> bool:
+    """Coins that nobody knows for coins are not spent."""
+    return (
+        owners.is_money(draft.rules, stack.entry) and not stack.entry.seen_as and looks.is_in_the_open(stack)
+    )
 
 
 def counts_of(stacks: Iterable[Stack]) -> Counter[str]:
@@ -132,6 +137,6 @@ def receive(draft: Draft, coins: list[Stack], holder: Holder) -> list[str]:
 def purse_of(draft: Draft, owner: str, holder: Holder) -> Stack:
     """Where on this holder an owner keeps most of their money."""
     held = (each for each in draft.open(holder).within() if each.owner == owner)
-    stacks = [each for each in held if owners.is_money(draft.rules, each.entry)]
+    stacks = [each for each in held if _can_be_spent(draft, each)]
     most = max(stacks, key=lambda each: each.qty * draft.rules.coins[each.entry.item], default=None)
     return (most and most.parent) or draft.open(holder)

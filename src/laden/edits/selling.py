@@ -58,7 +58,7 @@ class Sell(Edit, frozen=True):
             holder = draft.holder_of(stack)
             draft.check_unbound(holder.name, stack)
             refusal = f"Nobody knows what the {stack.entry.item} is worth: only the game master can sell it."
-            draft.check_identified(stack, refusal)
+            draft.check_identified(stack.entry, refusal)
             contents = _came_with(draft, stack)
             stack.spill()
             taken += [(holder, each) for each in (stack.take(min(qty, stack.qty)), *contents)]

@@ -110,9 +110,10 @@ class Stack:
         for stack in list(self.inside):
             self.parent.put(stack.take(stack.qty))
 
-    def hand_contents_to(self, other: "Stack") -> None:
-        """Its contents become those of an empty stack, just as they are."""
-        other.inside, self.inside = self.inside, {}
+    def move_contents_to(self, other: "Stack") -> None:
+        """Move all that it holds into an empty stack. Unlike `put`, this joins no stack to another."""
+        other.inside = self.inside
+        self.inside = {}
         for stack in other.inside:
             stack.parent = other
 

@@ -38,6 +38,7 @@ class Use(Edit, frozen=True):
             count = self.count or 1
             picked = pick(draft, holder, self.thing)
         stacks = list(dict(picked))
+        draft.check_unsealed(stacks[0].entry)
         if not count:
             raise BadInput("A count must be 1 or more.")
         entry, there = stacks[0].entry, sum(each.qty * rules.uses(each.entry) for each in stacks)

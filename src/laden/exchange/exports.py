@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 import msgspec
@@ -48,7 +48,8 @@ def as_file(text: str, form: str) -> bytes:
 def _csv(report: Report, holdings: Holdings) -> str:
     # A person who is a shared load has their own rows.
     holders = [each for each, _ in holdings if not isinstance(each, Shared) or each.entry]
-    rows = [row for holder in holders for row in _rows(report, holder)]
+    names = {entry.item for entry in owners.entries_of(report.party.holders)}
+    rows = [row for holder in holders for row in _rows(report, holder, names)]
     columns = [*_USUAL, *(column for column in _RARE if any(row.get(column) for row in rows))]
     out = io.StringIO()
     writer = csv.DictWriter(out, columns, extrasaction="ignore")
@@ -61,7 +62,8 @@ def _csv(report: Report, holdings: Holdings) -> str:
     return out.getvalue()
 
 
-def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
+def _rows(report: Report, holder: Holder, names: Collection[str]) -> Iterator[dict[str, str]]:
+    """A thing's old bag is named only if it is among the `names` in sight: it may be disguised by now."""
     gear, about = owners.all_of(holder), _about(report, holder)
     if not gear and holder is not report.party.ground:
         yield {"who": holder.name, **about}
@@ -93,7 +95,7 @@ def _rows(report: Report, holder: Holder) -> Iterator[dict[str, str]]:
             **{key: _figure(getattr(entry, key)) for key in ("capacity", "scale", "free")},
             "modifiers": _json(entry.modifiers) if entry.modifiers else "",
             "was worn": _figure(entry.was_worn or None),
-            "was in": entry.was_in,
+            "was in": entry.was_in if entry.was_in in names else "",
             "seen as": entry.seen_as.removeprefix(UNKNOWN),
             "seen with": _json(entry.seen_with) if entry.seen_with else "",
             "secret": entry.secret,

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-from msgspec.structs import replace
-
 from laden.exchange.sheets import Sheet
 from laden.model.errors import BadInput, hint, listed, quoted
 from laden.model.party import PARTY, Carrier, Holder, Party, named
@@ -32,7 +30,11 @@ def addressed(
         )
         name = name if is_meant else usual
     sheets[0].imported_as = own
-    return [replace(sheet, name=sheet.name.replace(own, name, 1)) for sheet in sheets]
+    sheets[0].name = name
+    for stash in sheets[1:]:  # renaming someone leaves the names of their places as they were
+        if name != usual or stash.name.casefold() not in by_name(party):
+            stash.name = stash.name.replace(own, name, 1)
+    return sheets
 
 
 def holder_meant(typed: str, names: list[str], party: Party) -> str | None:

@@ -1,6 +1,6 @@
 """Turning files into one change. Nothing that the party has is lost unasked."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -16,13 +16,14 @@ from laden.edits.members import AddPlace, Join
 from laden.edits.traits import Modify
 from laden.engine.report import Report
 from laden.exchange.holders import addressed, by_name, settle_holders
+from laden.exchange.restocking import Filed
 from laden.exchange.sheets import FROM_SHEET, Sheet
 from laden.exchange.sources import Source
 from laden.exchange.ties import tie
 from laden.exchange.updates import Chooser, chooser, update
 from laden.model.amounts import Amount, shown
 from laden.model.errors import BadInput, listed
-from laden.model.party import Carrier, Entry, Holder, Modifier, Party, Place, Shared, Thing
+from laden.model.party import Carrier, Entry, Holder, Modifier, Party, Place, Thing
 from laden.reader.doubts import Doubts
 from laden.reader.likeness import Names
 from laden.reader.rows import Proposal, Proposed, Row, tidied
@@ -30,6 +31,8 @@ from laden.reader.things import Maker
 from laden.reader.weights import spelled_out
 from laden.reader.writing import proposal
 from laden.rules.entries import read_gear
+from laden.rules.names import fold
+from laden.rules.owners import entries_of
 from laden.rules.ruleset import Rules
 from laden.views.differences import holder_changes
 
@@ -93,8 +96,9 @@ def import_sources(
         choose = chooser(choices, replacing, accepting)
         for name in places:
             AddPlace(name).make(draft)
+        extent = _extent(whole, draft.before.party)
         for sheet in whole:
-            _take_in(draft, sheet, choose)
+            _take_in(draft, sheet, extent, choose)
         fallen = tie(draft, whole, choose)
         choices.reading().settled()
         _tell_updates(draft, whole)
@@ -175,11 +179,25 @@ def _arrival(sheet: Sheet) -> Iterator[Edit]:
     yield Restock(sheet.name, tuple(sheet.things))
 
 
-def _take_in(draft: Draft, sheet: Sheet, choose: Chooser) -> None:
+def _extent(sheets: list[Sheet], party: Party) -> Filed:
+    """What an import knows of the party as a whole, for each sheet's `Filed`."""
+    holders, more = frozenset(each.name.casefold() for each in sheets), Counter[str]()
+    things = [thing for each in sheets if not each.character for thing in each.things]
+    for thing in things:  # the list grows as containers are opened
+        more[fold(thing.item)] += thing.qty
+        things += [each for each in thing.holds if isinstance(each, Thing)]
+    covered = (each for each in party.members if each.name.casefold() in holders or each is party.ground)
+    for entry in entries_of([*covered, *party.shared]) if more else ():
+        more[fold(entry.item)] -= entry.qty
+    return Filed((), False, holders, frozenset(name for name, count in more.items() if count <= 0))
+
+
+def _take_in(draft: Draft, sheet: Sheet, extent: Filed, choose: Chooser) -> None:
     """A sheet that has all there is of a holder: they are new, or they are updated."""
     holder = by_name(draft.party).get(sheet.name.casefold())
     if holder:
-        update(draft, holder, sheet, _gear_for(holder, sheet, draft), choose)
+        filed = extent._replace(gear=_gear_for(holder, sheet, draft), is_character=sheet.character)
+        update(draft, holder, sheet, filed, choose)
     elif sheet.role == "carrier" or (sheet.role == "place" and (sheet.things or not sheet.character)):
         told = len(draft.said)
         for edit in read_edits(list(_arrival(sheet)), draft.rules):
@@ -200,8 +218,7 @@ def _gear_for(holder: Holder, sheet: Sheet, draft: Draft) -> tuple[Entry, ...]:
     (checked,) = read_edits(Restock(sheet.name, tuple(sheet.things)), draft.rules)
     assert isinstance(checked, Restock)
     slots = draft.rules.kinds[holder.kind].slots if isinstance(holder, Carrier) else None
-    gear = tuple(map(draft.as_it_arrives, read_gear(draft.rules, checked.things, holder.name, slots)))
-    return tuple(each for load in gear for each in load.holds) if isinstance(holder, Shared) else gear
+    return tuple(map(draft.as_it_arrives, read_gear(draft.rules, checked.things, holder.name, slots)))
 
 
 def _count(things: Sequence[Any]) -> int:

@@ -42,7 +42,7 @@ def figures_of(rules: Rules, stack: Stack) -> tuple[object, ...]:
 def marks_of(rules: Rules, stack: Stack) -> dict[str, object]:
     """What Laden's own export says of a thing besides, and a character's file does not."""
     entry = stack.entry
-    plain = {key: getattr(entry, key) for key in ("note", "pinned", "was_in", "left_by", "unloaded")}
+    plain = {key: getattr(entry, key) for key in ("note", "pinned", "left_by", "unloaded")}
     return plain | {
         "owner": stack.owner,
         "uses": rules.uses(entry),
@@ -50,9 +50,16 @@ def marks_of(rules: Rules, stack: Stack) -> dict[str, object]:
     }
 
 
-def secrets_of(stack: Stack) -> tuple[str, str]:
+def secrets_of(stack: Stack) -> dict[str, str]:
     """What it is seen as, and the game master's note. The players know neither."""
-    return stack.entry.seen_as.removeprefix(UNKNOWN), stack.entry.secret
+    entry = stack.entry
+    return {"seen_as": "" if entry.seen_as == UNKNOWN else entry.seen_as, "secret": entry.secret}
+
+
+def _by_disguise(stacks: list[Stack]) -> tuple[list[Stack], list[Stack]]:
+    """Those that are known to be disguised, and the others."""
+    disguised = [each for each in stacks if secrets_of(each)["seen_as"]]
+    return disguised, [each for each in stacks if not secrets_of(each)["seen_as"]]
 
 
 class Pairing:
@@ -110,8 +117,10 @@ class Pairing:
         self._pair(ours, theirs, lambda each: figures_of(self.rules, each))
 
     def _pair_looks(self, ours: list[Stack], theirs: list[Stack]) -> None:
-        self._pair([each for each in ours if secrets_of(each)[0]], theirs, self._look_name, by_look=True)
-        self._pair(ours, [each for each in theirs if secrets_of(each)[0]], self._look_name, by_look=True)
+        our_disguised, our_plain = _by_disguise(ours)
+        their_disguised, their_plain = _by_disguise(theirs)
+        self._pair(our_disguised, their_plain, self._look_name, by_look=True)
+        self._pair(our_plain, their_disguised, self._look_name, by_look=True)
 
     def _pair_names(self, ours: list[Stack], theirs: list[Stack]) -> None:
         self._pair(ours, theirs, lambda each: fold(each.entry.item))
@@ -152,11 +161,9 @@ class Pairing:
 
     def _in_full(self, stack: Stack) -> object:
         figures = figures_of(self.rules, stack)
-        return (
-            figures
-            if self.is_character
-            else (figures, *marks_of(self.rules, stack).values(), secrets_of(stack))
-        )
+        if self.is_character:
+            return figures
+        return figures, *marks_of(self.rules, stack).values(), *secrets_of(stack).values()
 
     def _with_contents(self, stack: Stack) -> object:
         return self._in_full(stack), stack.qty, stack.worn, tuple(map(self._with_contents, stack.inside))

@@ -11,14 +11,15 @@ from laden.edits import looks
 from laden.edits.draft import Draft
 from laden.edits.stacks import Stack
 from laden.exchange.pairing import Pair, Pairing, figures_of, marks_of, secrets_of
+from laden.model.amounts import Amount
 from laden.model.errors import KEEP, TAKE, listed
-from laden.model.party import Carrier, Entry, Holder
+from laden.model.party import PARTY, Carrier, Entry, Holder, Shared
 from laden.rules import owners, packs
 from laden.rules.entries import as_written, free_slots
 from laden.rules.names import fold
 from laden.views.wording import thing_facts, uses_text
 
-_FIGURES = "item", "like", "weight", "value", "capacity", "scale", "free", "modifiers", "tags"
+FIGURES = "item", "like", "weight", "value", "capacity", "scale", "free", "modifiers", "tags"
 
 
 class Difference(NamedTuple):
@@ -40,14 +41,25 @@ class _Sort(Struct):
     gained: dict[Stack, int] = {}
 
 
-def restock(
-    draft: Draft, holder: Holder, gear: tuple[Entry, ...], is_character: bool, is_taken: IsTaken
-) -> None:
-    """Make those differences from the file's `gear` that are taken. Every other stack stays as it is.
+class Filed(NamedTuple):
+    """What a file has for one holder, and what it knows beyond them.
+
+    `holders` are those whom the import has all there is of. `no_more` are the names of which it has no more
+    than the party, in all: such a thing has only changed hands since, and is not new.
+    """
+
+    gear: tuple[Entry, ...]
+    is_character: bool
+    holders: frozenset[str]
+    no_more: frozenset[str]
+
+
+def restock(draft: Draft, holder: Holder, filed: Filed, is_taken: IsTaken) -> None:
+    """Make those differences from the file's gear that are taken. Every other stack stays as it is.
 
     There are two for each name, at most: in what they have of it, and in how they carry that.
     """
-    restocking = _Restocking(draft, holder, gear, is_character)
+    restocking = _Restocking(draft, holder, filed)
     stocked, repacked = list[_Sort](), list[_Sort]()
     for sort in restocking.sorts():
         if (difference := restocking.in_stock(sort)) and is_taken(difference):
@@ -58,23 +70,32 @@ def restock(
 
 
 class _Restocking:
-    def __init__(self, draft: Draft, holder: Holder, gear: tuple[Entry, ...], is_character: bool) -> None:
-        self.draft, self.rules, self.holder, self.is_character = draft, draft.rules, holder, is_character
+    def __init__(self, draft: Draft, holder: Holder, filed: Filed) -> None:
+        self.draft, self.rules, self.holder = draft, draft.rules, holder
+        self.filed, self.is_character = filed, filed.is_character
         self.ours = draft.open(holder)
-        self.theirs = Stack(Entry(holder.name, holds=gear), self.ours.owner)
-        elsewhere = self._owned_elsewhere() if is_character else []
+        self.theirs = Stack(Entry(holder.name, holds=filed.gear), self.ours.owner)
+        elsewhere = self._owned_elsewhere()
         self._open_packs([*self.ours.within(), *elsewhere])
-        self.pairing = Pairing(self.rules, self.ours, self.theirs, is_character)
+        self.pairing = Pairing(self.rules, self.ours, self.theirs, self.is_character)
         self.pairing.find_elsewhere(elsewhere)
         self._pair_of = {pair.theirs: pair for pair in self.pairing.pairs}
+        self._has_other_coins = any(
+            owners.is_money(self.rules, each.entry) for each in self.pairing.only_ours()
+        )
         self._far = {pair.theirs for pair in self.pairing.elsewhere}
         self._parts: dict[Pair, Stack] = {}
         self._new: dict[Stack, Stack] = {self.theirs: self.ours}
 
     def _owned_elsewhere(self) -> list[Stack]:
-        """A character's file knows nothing of what they have lent or put down."""
-        others = (each for each in self.draft.party.holders if each.name != self.holder.name)
-        stacks = (stack for each in others for stack in self.draft.open(each).within())
+        """What they have lent, put down, lifted with others or sealed away, where the file does not look."""
+        others = (each for each in self.draft.party.holders if each.name.casefold() not in self.filed.holders)
+        stacks: list[Stack] = []
+        for other in others:
+            stacks += self.draft.open(other).within()
+            if isinstance(other, Shared) and other.entry:
+                stacks.append(Stack(replace(other.entry, holds=()), PARTY))
+        stacks += [each for each in self.ours.within() if not looks.is_in_the_open(each)]
         return [each for each in stacks if each.owner == self.holder.name]
 
     def _open_packs(self, ours: list[Stack]) -> None:
@@ -87,31 +108,45 @@ class _Restocking:
     # The differences
 
     def sorts(self) -> list[_Sort]:
+        """Both sides' things, by name."""
         sorts, pairing = defaultdict[str, _Sort](_Sort), self.pairing
         for pair in pairing.pairs:
-            sorts[fold(pair.ours.entry.item)].pairs.append(pair)
+            sorts[fold(self._called(pair).item)].pairs.append(pair)
         for stack in pairing.only_ours():
             sorts[fold(stack.entry.item)].lost[stack] = pairing.unpaired(stack)
         for stack in pairing.only_theirs():
-            others = self._pair_of.get(stack)
-            name = others.ours.entry.item if others else looks.name_of(self.rules, stack.entry)
-            sorts[fold(name)].gained[stack] = pairing.unpaired(stack)
+            sorts[fold(self._new_one(stack).item)].gained[stack] = pairing.unpaired(stack)
         return list(sorts.values())
 
+    def _called(self, pair: Pair) -> Entry:
+        """The party's side of a pair, as a question names it: by its look, if the file knows no better."""
+        return looks.look_of(self.rules, pair.ours.entry) if pair.by_look else pair.ours.entry
+
+    def _new_one(self, theirs: Stack) -> Entry:
+        """A thing that only the file has, as a question names it. One that is disguised goes by its look."""
+        pair = self._pair_of.get(theirs)
+        return theirs.entry if pair and not pair.by_look else looks.look_of(self.rules, theirs.entry)
+
     def in_stock(self, sort: _Sort) -> Difference | None:
-        """Unless it is taken on purpose, nothing goes that the party has, and nothing gets cheaper."""
+        """Unless it is taken on purpose, nothing goes that the party has, gets cheaper, or comes twice."""
         changed = [pair for pair in sort.pairs if self._changes(pair)]
         if not (changed or sort.lost or sort.gained):
             return None
-        had = [(pair.ours.entry, pair.qty) for pair in sort.pairs]
-        has = [(replace(pair.ours.entry, **self._changes(pair)), pair.qty) for pair in sort.pairs]
+        had = [(self._called(pair), pair.qty) for pair in sort.pairs]
+        has = [(replace(self._called(pair), **self._changes(pair)), pair.qty) for pair in sort.pairs]
         had += [(stack.entry, qty) for stack, qty in sort.lost.items()]
-        has += [(looks.look_of(self.rules, stack.entry), qty) for stack, qty in sort.gained.items()]
+        has += [(self._new_one(stack), qty) for stack, qty in sort.gained.items()]
         is_loss = sort.lost or any(self._value(pair.theirs) < self._value(pair.ours) for pair in changed)
+        is_double = any(map(self._may_be_here, sort.gained))
         about = self._in_full(had) or f"no {fold(has[0][0].item)}"
-        return Difference(about, self._stock_text(had, has, changed), KEEP if is_loss else TAKE)
+        return Difference(about, self._stock_text(had, has, changed), KEEP if is_loss or is_double else TAKE)
 
-    def _value(self, stack: Stack) -> Any:
+    def _may_be_here(self, theirs: Stack) -> bool:
+        """Whether the party may have this already: in other hands, or changed for other coins."""
+        is_changed_money = self._has_other_coins and owners.is_money(self.rules, theirs.entry)
+        return is_changed_money or fold(theirs.entry.item) in self.filed.no_more
+
+    def _value(self, stack: Stack) -> Amount:
         return self.rules.facts(stack.entry).value or 0
 
     def _changes(self, pair: Pair) -> dict[str, Any]:
@@ -120,7 +155,7 @@ class _Restocking:
             return {}
         rules, theirs, changes = self.rules, pair.theirs.entry, dict[str, Any]()
         if figures_of(rules, pair.ours) != figures_of(rules, pair.theirs):
-            changes = {key: getattr(theirs, key) for key in _FIGURES}
+            changes = {key: getattr(theirs, key) for key in FIGURES}
         if self.is_character:
             is_said = theirs.uses is not None and theirs.uses != rules.uses(pair.ours.entry)
             return changes | ({"uses": theirs.uses} if is_said else {})
@@ -129,13 +164,12 @@ class _Restocking:
         if "owner" in changes:
             changes["owner"] = pair.theirs.owner
         if "left_by" in changes:
-            changes |= {"left_after": theirs.left_after, "was_worn": min(theirs.was_worn, pair.qty)}
-        for key, ours, said in zip(
-            ("seen_as", "secret"), *map(secrets_of, (pair.ours, pair.theirs)), strict=True
-        ):
-            if said and said != ours:
-                changes[key] = said
-        return changes
+            changes |= {"left_after": theirs.left_after, "was_in": theirs.was_in}
+            changes["was_worn"] = min(theirs.was_worn, pair.qty)
+        ours = secrets_of(pair.ours)
+        return changes | {
+            key: said for key, said in secrets_of(pair.theirs).items() if said and said != ours[key]
+        }
 
     def _stock_text(
         self, had: list[tuple[Entry, int]], has: list[tuple[Entry, int]], changed: list[Pair]
@@ -173,11 +207,13 @@ class _Restocking:
     def in_packing(self, sort: _Sort) -> Difference | None:
         """How a character packs and wears things is the table's to say, unless the file's way is taken."""
         moved = [pair for pair in sort.pairs if self._has_moved(pair)]
-        is_worn_otherwise = sum(pair.theirs_worn - pair.ours_worn for pair in sort.pairs)
-        pairs = sort.pairs if is_worn_otherwise else moved
+        more_worn = Counter[object]()
+        for pair in sort.pairs:
+            more_worn[pair.ours.entry.identity] += pair.theirs_worn - pair.ours_worn
+        pairs = sort.pairs if any(more_worn.values()) else moved
         if not pairs:
             return None
-        label = self._in_short([(pair.ours.entry, pair.qty) for pair in pairs])
+        label = self._in_short([(self._called(pair), pair.qty) for pair in pairs])
         was = self._packing_text((pair.ours, pair.qty, pair.ours_worn) for pair in pairs)
         now = self._packing_text((pair.theirs, pair.qty, pair.theirs_worn) for pair in pairs)
         now = f"{now} (another of them)" if now == was else now
@@ -276,7 +312,8 @@ class _Restocking:
         free_in_file = free_slots(self.rules, slots, self.theirs.gear())
         for stack in arrived:
             slot = self.rules.facts(stack.entry).slot
-            too_many = min(stack.worn, min(0, free_in_file[slot]) - free[slot])
+            allowed_over = max(0, -free_in_file[slot])  # the file itself may have more in use than fit
+            too_many = min(stack.worn, -free[slot] - allowed_over)
             if slot and too_many > 0:
                 stack.worn -= too_many
                 free[slot] += too_many

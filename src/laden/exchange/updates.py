@@ -8,14 +8,17 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from laden.edits.draft import Draft
+from laden.edits.stacks import Stack
 from laden.edits.traits import set_traits
-from laden.exchange.restocking import Difference, restock
+from laden.exchange.pairing import figures_of
+from laden.exchange.restocking import FIGURES, Difference, Filed, IsTaken, restock
 from laden.exchange.sheets import FROM_SHEET, Sheet
 from laden.model.errors import TAKE, TAKE_OR_KEEP
-from laden.model.party import Carrier, Entry, Holder
+from laden.model.party import PARTY, Carrier, Entry, Holder, Shared
 from laden.reader.doubts import Doubts
+from laden.rules.entries import as_written
 from laden.views.differences import trait_changes
-from laden.views.wording import modifier_text
+from laden.views.wording import modifier_text, thing_facts
 
 Chooser = Callable[[str, Difference], bool]
 """Says whether a holder's difference is taken. One that is yet to be answered is not."""
@@ -38,7 +41,7 @@ def chooser(doubts: Doubts, replacing: bool, accepting: bool) -> Chooser:
     return is_taken
 
 
-def update(draft: Draft, holder: Holder, sheet: Sheet, gear: tuple[Entry, ...], choose: Chooser) -> None:
+def update(draft: Draft, holder: Holder, sheet: Sheet, filed: Filed, choose: Chooser) -> None:
     """Bring a holder's traits, imported modifiers and gear up to the file's, as far as that is chosen."""
     is_empty_place = not (isinstance(holder, Carrier) or holder.gear)
 
@@ -54,12 +57,27 @@ def update(draft: Draft, holder: Holder, sheet: Sheet, gear: tuple[Entry, ...], 
         set_traits(draft, holder, traits)
         if sheet.character:
             _update_modifiers(draft, draft.party.carrier(holder.name), sheet, is_taken)
-    restock(draft, draft.party.holder(holder.name), gear, sheet.character, is_taken)
+    if isinstance(holder, Shared) and len(filed.gear) == 1:
+        _update_load(draft, holder, filed.gear[0], is_taken)
+        filed = filed._replace(gear=filed.gear[0].holds)
+    restock(draft, draft.party.holder(holder.name), filed, is_taken)
 
 
-def _is_trait_taken(
-    draft: Draft, carrier: Carrier, key: str, value: object, is_taken: Callable[[Difference], bool]
-) -> bool:
+def _update_load(draft: Draft, load: Shared, theirs: Entry, is_taken: IsTaken) -> None:
+    """The figures of a shared load itself. What is in it is compared as anyone's gear is."""
+    rules, ours = draft.rules, load.entry
+    assert ours
+    if ours.seen_as or figures_of(rules, Stack(ours, PARTY)) == figures_of(rules, Stack(theirs, PARTY)):
+        return
+    was, now = (thing_facts(rules, as_written(rules, each)) for each in (ours, theirs))
+    if is_taken(Difference(f"itself ({was})", f"itself ({was}) → ({now})")):
+        entry = replace(ours, **{key: getattr(theirs, key) for key in FIGURES})
+        draft.reshare(
+            [replace(each, entry=entry) if each.name == load.name else each for each in draft.party.shared]
+        )
+
+
+def _is_trait_taken(draft: Draft, carrier: Carrier, key: str, value: object, is_taken: IsTaken) -> bool:
     trial = Draft(draft.before)
     set_traits(trial, carrier, {key: value})
     after = trial.party.carrier(carrier.name)
@@ -71,9 +89,7 @@ def _is_trait_taken(
     return all(is_taken(Difference(each, each)) for each in changes)
 
 
-def _update_modifiers(
-    draft: Draft, carrier: Carrier, sheet: Sheet, is_taken: Callable[[Difference], bool]
-) -> None:
+def _update_modifiers(draft: Draft, carrier: Carrier, sheet: Sheet, is_taken: IsTaken) -> None:
     """Those that an import gave them. One that the table has switched off stays off."""
     new = {each.name: each for each in sheet.modifiers}
     modifiers = []

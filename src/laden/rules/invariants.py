@@ -43,7 +43,7 @@ def check_party(party: Party, rules: Rules) -> None:
             _check_entry(entry, each.name, rules, owners, problems)
     maxima.check_count(entries, len(party.carriers))
     problems.refuse()
-    _check_carrying(party)
+    check_carrying(party)
 
 
 def _check_carrier(carrier: Carrier, rules: Rules, problems: Problems) -> None:
@@ -80,7 +80,8 @@ def _check_entry(entry: Entry, where: str, rules: Rules, owners: Collection[str]
         _check_targets(entry.seen_with.modifiers, f"{where}: {entry.item}", rules, problems)
 
 
-def _check_carrying(party: Party) -> None:
+def check_carrying(party: Party) -> None:
+    """Raises Refused if someone is carried twice, or in a circle."""
     carried = [name for carrier in party.carriers for name in carrier.carries]
     carried += [load.name for load in party.shared if not load.entry]
     pulling = [name for carrier in party.carriers for name in carrier.pulled_by]

@@ -1,10 +1,11 @@
 """The party as the players know it, and which true stacks lie behind each stack of that."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.edits import looks
@@ -17,21 +18,40 @@ from laden.rules.ruleset import Rules
 _Holder = TypeVar("_Holder", Carrier, Place, Shared)
 
 
-class Mask(Struct, gc=False):
+class Mask:
     """A stack that the players see. `behind` has the true stacks that it stands for, by their indexes."""
 
-    seen: Entry
-    behind: dict[int, Entry]
-    inside: "list[Mask]"
+    def __init__(self, seen: Entry, behind: dict[int, Entry], inside: "list[Mask]") -> None:
+        self.seen, self.behind, self.inside = seen, behind, inside
+
+    def true_things(self, first: int, qty: int) -> Iterator[tuple[int, int]]:
+        """Which true stacks so many of its things are from, from the `first` on: each index, and how many."""
+        indexes, ends = self._runs
+        run, last = bisect_right(ends, first), first + qty
+        while first < last:
+            count = min(ends[run], last) - first
+            if count:
+                yield indexes[run], count
+            first += count
+            run += 1
+
+    @cached_property
+    def _runs(self) -> tuple[list[int], list[int]]:
+        """Its things in order: the worn ones of each true stack, then the spare ones of each.
+
+        For each such run, this has the index of its true stack, and the number of things up to its end.
+        """
+        worn = {index: max(each.worn, each.was_worn) for index, each in self.behind.items()}
+        spare = [each.qty - worn[index] for index, each in self.behind.items()]
+        return [*worn, *worn], list(accumulate([*worn.values(), *spare]))
 
 
 class _Sight(NamedTuple):
-    """How one holder is seen. If it `names_bags`, that depends on the rest of the party too."""
+    """How one holder is seen. One who has no secrets is seen as they are, and needs no masks yet."""
 
     true: Holder
     seen: Holder
     masks: list[Mask] | None = None
-    names_bags: bool = False
 
 
 class Screen:
@@ -98,40 +118,26 @@ class Screen:
     def _masks_of(self, seen_name: str) -> list[Mask]:
         if seen_name not in self._masks:
             true = self._by_seen_name[seen_name]
-            self._masks[seen_name] = self._sights[id(true)].masks or masked(self._rules, all_of(true), {})
+            self._masks[seen_name] = self._sights[id(true)].masks or masked(self._rules, all_of(true))
         return self._masks[seen_name]
 
     def _seen(self, holders: tuple[_Holder, ...]) -> tuple[_Holder, ...]:
         seen: list[_Holder] = []
         for holder in holders:
-            sight = self._earlier.get(id(holder))
-            if sight is None or sight.names_bags:
-                sight = self._sight(holder)
+            sight = self._earlier.get(id(holder)) or self._sight(holder)
             self._sights[id(holder)] = sight
             assert isinstance(sight.seen, type(holder))
             seen.append(sight.seen)
         return tuple(seen)
 
     def _sight(self, holder: Holder) -> _Sight:
-        entries = list(entries_of([holder]))
-        names_bags = any(each.was_in for each in entries)
-        if not (names_bags or any(map(has_secret, entries))):
+        if not any(map(has_secret, entries_of([holder]))):
             return _Sight(holder, holder)
-        masks = masked(self._rules, all_of(holder), self._bag_names if names_bags else {})
+        masks = masked(self._rules, all_of(holder))
         seen = with_gear(holder, tuple(each.seen for each in masks))
         if isinstance(seen, Carrier):
             seen = replace(seen, modifiers=(*seen.modifiers, *_unknown_effects(self._rules, holder.gear)))
-        return _Sight(holder, holder if seen == holder else seen, masks, names_bags)
-
-    @cached_property
-    def _bag_names(self) -> dict[str, str]:
-        """For each true name that only disguised things have: what such a thing is seen as."""
-        entries = list(entries_of(self.true.party.holders))
-        names = {each.item: looks.name_of(self._rules, each) for each in entries if each.seen_as}
-        for entry in entries_of(self.true.party.found):
-            if not entry.seen_as:
-                names.pop(entry.item, None)
-        return names
+        return _Sight(holder, seen, masks)
 
 
 def known(report: Report) -> Report:
@@ -144,16 +150,14 @@ def has_secret(entry: Entry) -> bool:
     return bool(entry.secret or entry.seen_with) or entry.seen_as not in ("", UNKNOWN)
 
 
-def masked(rules: Rules, gear: Sequence[Entry], bag_names: dict[str, str]) -> list[Mask]:
+def masked(rules: Rules, gear: Sequence[Entry]) -> list[Mask]:
     """Gear as the players see it. Stacks that only a secret kept apart are one."""
     masks: list[Mask] = []
     firsts: dict[object, tuple[Mask, bool]] = {}
     for index, entry in enumerate(gear):
         seen = looks.look_of(rules, entry)
-        if seen.was_in in bag_names:
-            seen = replace(seen, was_in=bag_names[seen.was_in])
         if seen.holds:
-            inside = masked(rules, seen.holds, bag_names)
+            inside = masked(rules, seen.holds)
             masks.append(
                 Mask(replace(seen, holds=tuple(each.seen for each in inside)), {index: entry}, inside)
             )

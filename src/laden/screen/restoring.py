@@ -6,6 +6,7 @@ those. So it is a look-up: nothing is matched by its name, its looks or its plac
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import count
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from laden.edits import looks
 from laden.edits.change import Change
 from laden.edits.gear import UNIDENTIFIED
 from laden.edits.trace import Origin, Origins
-from laden.model.errors import NotAllowed
+from laden.model.errors import NotAllowed, Refused
 from laden.model.party import UNKNOWN, Carrier, Entry, Holder, Look, Party, Path, Place, Shared
 from laden.rules.owners import all_of, entries_of
 from laden.screen.known import Mask, Screen, has_secret, with_gear, without_unknown_effects
@@ -24,6 +25,7 @@ _OPEN_FACTS = "pinned", "note", "owner", "was_in", "left_by", "left_after", "unl
 _LOOK = Look.__struct_fields__
 _NO_SECRETS = "Only the game master can keep secrets."
 _ARRIVED = float("inf")
+_Address = tuple[str, Path]
 
 
 class _Part(NamedTuple):
@@ -78,69 +80,56 @@ class _Restorer:
         return was if was and was == true else true
 
     def _gear(
-        self, gear: tuple[Entry, ...], inside: Path, origins: dict[Path, Origins], home: tuple[str, Path]
+        self, gear: tuple[Entry, ...], inside: Path, origins: dict[Path, Origins], home: _Address
     ) -> tuple[Entry, ...]:
-        """The true stacks of one container, which was at `home`. Those that stayed keep their order.
-
-        A mask's first stack stands where the mask does, so that the players see the order that they left.
-        """
-        stacks: list[Entry] = []
-        waiting: list[tuple[float, int, Entry]] = []
+        """The true stacks for the seen `gear` of one container. `home` is where that container was before."""
+        stacks: list[list[_Part]] = []
         for index, seen in enumerate(gear):
             path = (*inside, index)
-            source = origins[path][0] if origins[path] else None
-            if seen.holds and source:
+            if seen.holds:
+                source = origins[path][0]
                 seen = replace(
                     seen, holds=self._gear(seen.holds, path, origins, (source.holder, source.path))
                 )
-            first, *others = self._parts(seen, origins[path], home)
-            while waiting and waiting[0][0] < first.place:
-                stacks.append(heappop(waiting)[-1])
-            stacks.append(first.entry)
-            for part in others:
-                heappush(waiting, (part.place, len(stacks) + len(waiting), part.entry))
-        return *stacks, *(entry for *_, entry in sorted(waiting))
+            stacks.append(self._parts(seen, origins[path], home))
+        return _in_order(stacks)
 
-    def _parts(self, seen: Entry, origins: Origins, home: tuple[str, Path]) -> list[_Part]:
-        """The true stacks that one seen stack is. Its first things are the worn ones."""
+    def _parts(self, seen: Entry, origins: Origins, home: _Address) -> list[_Part]:
+        """The true stacks that one seen stack is, in their old order."""
         if mask := self._untouched(seen, origins, home):
             return [_Part(index, each.renamed(self.change.renamed)) for index, each in mask.behind.items()]
         parts: dict[object, _Part] = {}
         worn, was_worn = seen.worn, seen.was_worn
-        for place, entry, qty in self._things(seen, origins, home):
-            entry = replace(entry, qty=qty, worn=min(worn, qty), was_worn=min(was_worn, qty))
-            worn -= entry.worn
-            was_worn -= entry.was_worn
-            key = len(parts) if entry.holds else entry.identity
-            like = parts.get(key)
-            parts[key] = (
-                _Part(min(like.place, place), like.entry.joined(entry)) if like else _Part(place, entry)
-            )
-        return sorted(parts.values(), key=lambda each: each.place) or [_Part(_ARRIVED, self._new(seen))]
-
-    def _untouched(self, seen: Entry, origins: Origins, home: tuple[str, Path]) -> Mask | None:
-        """The mask of a stack that holds nothing, if it is all as it was and where it was."""
-        if seen.holds or len(origins) != 1 or (origins[0].holder, origins[0].path[:-1]) != home:
-            return None
-        mask = self.screen.mask(origins[0].holder, origins[0].path) if origins[0].holder else None
-        return mask if mask and mask.seen == seen else None
-
-    def _things(
-        self, seen: Entry, origins: Origins, home: tuple[str, Path]
-    ) -> Iterator[tuple[float, Entry, int]]:
-        """So many of one true stack after another, each with its place, in the order of the seen things."""
         for origin in origins:
-            if not origin.holder:
-                yield _ARRIVED, self._new(seen), origin.qty
-                continue
-            mask = self.screen.mask(origin.holder, origin.path)
-            has_stayed = (origin.holder, origin.path[:-1]) == home
-            for index, qty in _behind(mask, origin):
-                yield (
-                    index if has_stayed else _ARRIVED,
-                    self._changed(mask.behind[index], mask.seen, seen),
-                    qty,
-                )
+            for place, entry in self._parts_from(origin, seen, home):
+                entry = replace(entry, worn=min(worn, entry.qty), was_worn=min(was_worn, entry.qty))
+                worn -= entry.worn  # a stack's first things are the worn ones
+                was_worn -= entry.was_worn
+                key = len(parts) if entry.holds else entry.identity
+                if like := parts.get(key):
+                    parts[key] = _Part(min(like.place, place), like.entry.joined(entry))
+                else:
+                    parts[key] = _Part(place, entry)
+        if not parts:  # a party file may have a stack of no things
+            return [_Part(_ARRIVED, self._new(seen))]
+        return sorted(parts.values(), key=lambda each: each.place)
+
+    def _untouched(self, seen: Entry, origins: Origins, home: _Address) -> Mask | None:
+        """The mask of a stack that holds nothing, if it is all as it was and where it was."""
+        if seen.holds or len(origins) != 1 or not _has_stayed(origins[0], home):
+            return None
+        mask = self.screen.mask(origins[0].holder, origins[0].path)
+        return mask if mask.seen == seen else None
+
+    def _parts_from(self, origin: Origin, seen: Entry, home: _Address) -> Iterator[_Part]:
+        """The true things that came from one origin, changed as the seen ones were."""
+        if not origin.holder:
+            yield _Part(_ARRIVED, replace(self._new(seen), qty=origin.qty))
+            return
+        mask = self.screen.mask(origin.holder, origin.path)
+        for index, qty in mask.true_things(origin.first, origin.qty):
+            entry = self._changed(mask.behind[index], mask.seen, seen)
+            yield _Part(index if _has_stayed(origin, home) else _ARRIVED, replace(entry, qty=qty))
 
     def _new(self, entry: Entry) -> Entry:
         if has_secret(entry) and not self.change.is_import:
@@ -151,6 +140,8 @@ class _Restorer:
         """A true stack, changed as its mask was."""
         if (now.secret, now.seen_as, now.seen_with) != ("", was.seen_as, None):
             raise NotAllowed(_NO_SECRETS)
+        if now.holds and true.item in self.rules.coins:
+            raise Refused(f"The {now.item} cannot hold things.")
         sealed_in = true.holds if looks.is_sealed(true) else ()
         holds = *(each.renamed(self.change.renamed) for each in sealed_in), *now.holds
         true = replace(true, holds=holds, **_differing(was, now, _OPEN_FACTS))
@@ -184,15 +175,24 @@ def _differing(was: Entry, now: Entry, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: getattr(now, key) for key in keys if getattr(now, key) != getattr(was, key)}
 
 
-def _behind(mask: Mask, origin: Origin) -> Iterator[tuple[int, int]]:
-    """The index of each true stack that has some of these things of a mask, and how many it has."""
-    if len(mask.behind) == 1:
-        yield from ((index, origin.qty) for index in mask.behind)
-        return
-    worn = [(index, max(each.worn, each.was_worn)) for index, each in mask.behind.items()]
-    spare = [(index, mask.behind[index].qty - count) for index, count in worn]
-    start, end = 0, origin.first + origin.qty
-    for index, count in (*worn, *spare):
-        if (shared := min(start + count, end) - max(start, origin.first)) > 0:
-            yield index, shared
-        start += count
+def _has_stayed(origin: Origin, home: _Address) -> bool:
+    """Whether these things were already in the container that came from `home`."""
+    return bool(origin.holder) and (origin.holder, origin.path[:-1]) == home
+
+
+def _in_order(stacks: list[list[_Part]]) -> tuple[Entry, ...]:
+    """Lays out a container's true stacks, given those of each seen stack.
+
+    The first of each stands where the seen stack does, so the players see the order that they left. The
+    others wait until their old place comes round, so the party file keeps its order too.
+    """
+    gear: list[Entry] = []
+    waiting: list[tuple[float, int, Entry]] = []
+    tickets = count()
+    for first, *others in stacks:
+        while waiting and waiting[0][0] < first.place:
+            gear.append(heappop(waiting)[-1])
+        gear.append(first.entry)
+        for part in others:
+            heappush(waiting, (part.place, next(tickets), part.entry))
+    return *gear, *(entry for *_, entry in sorted(waiting))

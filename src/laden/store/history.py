@@ -18,6 +18,7 @@ from laden.model.errors import BadInput
 from laden.store.history_formats import seat_of, upgrade
 
 _LARGEST = 2**62
+_GONE = "\0"
 _LOG = "SELECT id, time, who, what, undone, undoes, stepped_by FROM line"
 _TOLD_LOG = "SELECT id, told_as, time, who, told, undone, undoes, stepped_by FROM line"
 _IS_TOLD = "told_as IS NOT NULL AND NOT withdrawn AND (by_a_player OR NOT undone)"
@@ -73,6 +74,8 @@ class Deed(Struct, frozen=True):
     turns: int = 0
     leavers: tuple[str, ...] = ()
     """The carriers and places that it took out of the party."""
+    returners: tuple[str, ...] = ()
+    """Those that an undo or a redo brought back."""
     by_a_player: bool = False
     told: str = ""
     """Its words in the players' history. With none, it is not in that."""
@@ -94,7 +97,9 @@ class History:
     def record(self, data: bytes, deed: Deed) -> int:
         """Add a state after the head, and make it the head. Returns the number of its line."""
         state, number = (self.head or 0) + 1, deed.turns or self._one("SELECT max(id) + 1 FROM line") or 1
-        row = state, self.head, number, _json(deed.renamed), zlib.compress(data, 1)
+        names = {while_gone(name, number): name for name in deed.returners}
+        names |= {name: while_gone(name, number) for name in deed.leavers}
+        row = state, self.head, number, _json(names | deed.renamed), zlib.compress(data, 1)
         self._db.execute("INSERT INTO state VALUES (?, ?, ?, ?, ?)", row)
         if deed.turns:
             query = "UPDATE line SET undone = NOT undone, stepped_by = ?, turn = ? WHERE id = ?"
@@ -156,7 +161,7 @@ class History:
         return int(self._one("SELECT line FROM state WHERE id = ?", state))
 
     def renamed(self, since: int, until: int = _LARGEST) -> dict[str, str]:
-        """For each name in one state that is another by a later one: that other name."""
+        """For each name in one state that is another by a later one: that other name, or `while_gone`."""
         names = dict[str, str]()
         for _, step in self._renamings(since, until):
             fresh = {old: new for old, new in step.items() if old not in names.values()}
@@ -166,7 +171,8 @@ class History:
     def called_now(self, name: str) -> str:
         """What has become of a name that someone once had, through every renaming."""
         for _, step in self._renamings(0):
-            name = step.get(name, name)
+            if _GONE not in step.get(name, _GONE):
+                name = step[name]
         return name
 
     def _renamings(self, since: int, until: int = _LARGEST) -> list[tuple[int, dict[str, str]]]:
@@ -196,11 +202,10 @@ class History:
         text = self._one("SELECT renamed FROM line WHERE id = ?", number)
         return msgspec.json.decode(text, type=dict[str, str]) if text else {}
 
-    def leavers(self, since: int) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Each standing line that was made after that state and took someone out of the party, with whom."""
-        query = "SELECT id, leavers FROM line WHERE leavers IS NOT NULL AND state > ? AND NOT undone"
-        for number, text in self._db.execute(query, (since,)).fetchall():
-            yield number, msgspec.json.decode(text, type=tuple[str, ...])
+    def leavers(self, number: int) -> tuple[str, ...]:
+        """Those whom a line took out of the party."""
+        text = self._one("SELECT leavers FROM line WHERE id = ?", number)
+        return msgspec.json.decode(text, type=tuple[str, ...]) if text else ()
 
     def holders_of(self, item: str) -> Iterator[tuple[int, list[str]]]:
         """Each line that touched a thing of that name, with who had it, under their present names."""
@@ -259,6 +264,14 @@ class History:
 
     def _one(self, query: str, *figures: int) -> Any:
         return self._db.execute(query, figures).fetchone()[0]
+
+
+def while_gone(name: str, line: int) -> str:
+    """What someone is called while that line has them out of the party.
+
+    Earlier lines go on meaning them by this, and never a newcomer who takes their name.
+    """
+    return f"{name}{_GONE}{line}"
 
 
 def _version(row: Sequence[Any]) -> Version:

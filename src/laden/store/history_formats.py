@@ -33,7 +33,6 @@ _NEW_IN_4 = """
     ALTER TABLE line ADD COLUMN told_as INTEGER;
     ALTER TABLE line ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX tellings ON line (told_as);
-    CREATE INDEX leavings ON line (state) WHERE leavers IS NOT NULL;
 """
 _A_PLAYER = "a player"
 

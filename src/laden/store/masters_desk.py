@@ -34,7 +34,7 @@ class MastersDesk(Desk):
             said, line = words or change.said, 0
             if change.party != old.report.party:
                 keeper.notice(history, old.data)
-                deed = Deed(self.manner.who, " ".join(said), renamed=change.renamed)
+                deed = Deed(self.manner.who, " ".join(said), renamed=change.renamed, leavers=change.gone)
                 deed = players_history.masters_line(history, deed, change, keeper.screen)
                 line = keeper.keep(history, old, change.after, deed)
             return replace(change, said=(*said, *keeper.notices()), line=line)
@@ -60,7 +60,7 @@ class MastersDesk(Desk):
             turn = undo.Turnover(history, number, back, keeper.report_of)
             new, change = self._turned(turn, old)
             if not self.manner.dry_run:
-                deed = Deed(self.manner.who, renamed=turn.renamed, turns=turn.line.id)
+                deed = turn.deed(self.manner.who, change)
                 if change:
                     deed = players_history.masters_turn(history, deed, change)
                 keeper.keep_text(history, old, new, deed)

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
+from laden.model.difference import apart_from
 from laden.model.party import Carrier, Entry, Party, Place, Shared
+from laden.rules.owners import entries_of
 
 _T = TypeVar("_T")
 _Member = TypeVar("_Member", Carrier, Place)
@@ -31,6 +33,33 @@ def merged(before: Party, after: Party, onto: Party) -> Party:
     return party.sharing(_loads(before.shared, after.shared, onto.shared))
 
 
+def with_later_notes(before: Party, after: Party, onto: Party) -> tuple[Party, Party]:
+    """Both sides of a difference, with the secret notes that their things have in `onto`.
+
+    The players cannot see a note being written, so it must not stand in the way of their undo.
+    """
+    gone, come = _notes(apart_from(before, onto)), _notes(apart_from(onto, before))
+    written = defaultdict[object, list[str]](list)
+    for spot, note in come - gone:
+        written[spot].append(note)
+    later = {(spot[1], note): written[spot][0] for spot, note in gone - come if len(written[spot]) == 1}
+
+    def noted(entry: Entry) -> Entry:
+        note = later.get((replace(entry, secret="").identity, entry.secret), entry.secret)
+        return replace(entry, secret=note, holds=tuple(map(noted, entry.holds)))
+
+    return before.with_each_entry(noted), after.with_each_entry(noted)
+
+
+def _notes(party: Party) -> Counter[tuple[tuple[str, object], str]]:
+    """How many things have each secret note, by who has them and what else they are."""
+    notes = Counter[tuple[tuple[str, object], str]]()
+    for holder in party.holders:
+        for entry in entries_of([holder]):
+            notes[(holder.name, replace(entry, secret="").identity), entry.secret] += entry.qty
+    return notes
+
+
 def _by_name(*sides: tuple[_Member, ...]) -> tuple[_Member, ...]:
     was, now, ours = ({each.name: each for each in side} for side in sides)
     names = list(ours | was)
@@ -41,44 +70,45 @@ def _by_name(*sides: tuple[_Member, ...]) -> tuple[_Member, ...]:
 
 
 def _loads(*sides: tuple[Shared, ...]) -> list[Shared]:
-    """Shared loads go by what they are, hold and weigh on, since a twin's name shifts when another goes."""
-    was, now, ours = (
-        [replace(each, name=each.entry.item) if each.entry else each for each in side] for side in sides
-    )
-    unchanged = [each for each in was if _take(now, each)]
-    for each in unchanged:
-        was.remove(each)
+    """Merges shared loads. They go by what they are, since a twin's name shifts when another is put down."""
+    was, now, ours = map(_unnumbered, sides)
+    changed, unchanged = list[Shared](), list[Shared]()
+    for load in was:
+        if load in now:
+            now.remove(load)
+            unchanged.append(load)
+        else:
+            changed.append(load)
     loads: list[Shared | None] = list(ours)
-    for old in was:
+    for old in changed:
         new = next((each for each in now if _sort(each) == _sort(old)), None)
-        _take(now, new)
+        if new:
+            now.remove(new)
         index = _index_of(old, loads, unchanged)
         loads[index] = _holder(old, new, loads[index])
     return [*filter(None, loads), *now]
 
 
-def _take(loads: list[Shared], load: Shared | None) -> bool:
-    """Take one such load out of a list, and say whether there was one."""
-    if load is None or load not in loads:
-        return False
-    loads.remove(load)
-    return True
+def _unnumbered(loads: tuple[Shared, ...]) -> list[Shared]:
+    return [replace(each, name=each.entry.item) if each.entry else each for each in loads]
 
 
 def _sort(load: Shared) -> object:
     return load.entry.identity if load.entry else load.name
 
 
-def _index_of(load: Shared, loads: list[Shared | None], unchanged: list[Shared]) -> int:
-    """Of that very load; or of the only one that it can have become. Raises Conflict."""
-    if load in loads:
-        return loads.index(load)
-    twins = [index for index, each in enumerate(loads) if each and _sort(each) == _sort(load)]
-    others = [each for each in unchanged if _sort(each) == _sort(load)]
-    twins = [index for index in twins if loads[index] not in others]
-    if len(twins) != 1 or not all(each in loads for each in others):
+def _index_of(load: Shared, ours: list[Shared | None], unchanged: list[Shared]) -> int:
+    """Finds a load among ours. Raises Conflict if it is not clear which it is.
+
+    One that has changed since is the only one of its sort that is not accounted for by an `unchanged` twin.
+    """
+    if load in ours:
+        return ours.index(load)
+    twins = [each for each in unchanged if _sort(each) == _sort(load)]
+    others = [n for n, each in enumerate(ours) if each and _sort(each) == _sort(load) and each not in twins]
+    if len(others) != 1 or not all(each in ours for each in twins):
         raise Conflict(load.name if load.entry else "")
-    return twins[0]
+    return others[0]
 
 
 def _whole(was: _T, now: _T, ours: _T) -> _T:
@@ -130,24 +160,21 @@ def _by_identity(gear: _Gear) -> defaultdict[object, list[Entry]]:
 
 
 def _twins(was: list[Entry], now: list[Entry], ours: list[Entry]) -> list[Entry]:
-    """Containers of one sort are told apart by what they hold.
-
-    Where that leaves one of each, it is that one.
-    """
+    """Merges the stacks of one sort in one container. Containers are told apart by what they hold."""
     if was in (now, ours):
         return list(_whole(was, now, ours))
-    same = Counter(was) & Counter(now)
-    was, now = (list((Counter(each) - same).elements()) for each in (was, now))
-    if not any(each.holds for each in (*was, *now, *ours, *same)):
-        kept, rest = Counter[Entry](), ours  # plain stacks, which join
-        if not Counter(was) <= Counter(ours):
-            kept = Counter(ours) & same
-            rest = list((Counter(ours) - kept).elements())
-        return [*kept.elements(), *_joined(was, now, rest)]
-    if Counter(was) <= Counter(ours):
-        return _in_place(ours, was, now)
-    rest = list((Counter(ours) - same).elements())
-    return _in_place(ours, rest, _joined(was, now, rest))
+    unchanged = Counter(was) & Counter(now)
+    old, new = _without(was, unchanged), _without(now, unchanged)
+    is_still_there = Counter(old) <= Counter(ours)
+    if is_still_there and any(each.holds for each in (*was, *now, *ours)):
+        return _in_place(ours, old, new)
+    # What was changed has changed again, or is a plain count. It is whatever the unchanged ones leave over.
+    rest = ours if is_still_there else _without(ours, unchanged)
+    return _in_place(ours, rest, _joined(old, new, rest))
+
+
+def _without(stacks: list[Entry], some: Counter[Entry]) -> list[Entry]:
+    return list((Counter(stacks) - some).elements())
 
 
 def _in_place(twins: list[Entry], old: list[Entry], new: list[Entry]) -> list[Entry]:

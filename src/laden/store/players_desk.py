@@ -20,8 +20,9 @@ from laden.engine.assessment import assess
 from laden.engine.report import Report
 from laden.model.errors import BadInput, NotAllowed, listed
 from laden.model.party import Party
-from laden.screen.known import known, with_hidden_places, without_hidden_places
+from laden.screen.known import Screen, known, with_hidden_places, without_hidden_places
 from laden.screen.restoring import restored
+from laden.screen.retelling import retold
 from laden.store import players_history, undo
 from laden.store.desk import Desk, Maker
 from laden.store.history import Deed, History, Version
@@ -77,8 +78,8 @@ class PlayersDesk(Desk):
         change = make(screen.known)
         self.check_rights(change)
         party = restored(screen, change)
-        if change.is_import:  # its file may have disguised things in it
-            change = replace(change, after=known(change.after))
+        if change.is_import:
+            change = _as_told(change)
         self.manner.check_outcome(change)
         return change, party
 
@@ -112,7 +113,7 @@ class PlayersDesk(Desk):
             self.check_rights(seen, known(turn.sides[1]))
             if self.manner.dry_run:
                 return turn.shown.what
-            deed = Deed(self.manner.who, renamed=turn.renamed, turns=turn.line.id)
+            deed = turn.deed(self.manner.who, change)
             if text:
                 keeper.keep_text(history, old.data, text, deed)
             else:
@@ -158,6 +159,14 @@ class PlayersDesk(Desk):
 
     def _lines(self, history: History) -> Iterator[tuple[int, Version]]:
         return history.told_log()
+
+
+def _as_told(change: Change) -> Change:
+    """A player's import, without the truth of any thing that its file has disguised."""
+    after = Screen(change.after)
+    if not after.hides_something:
+        return change
+    return replace(change, after=after.known, said=(retold(change, Screen(change.before), after),))
 
 
 def _check_nobody_goes(change: Change) -> None:

@@ -20,7 +20,7 @@ from laden.edits import looks
 from laden.edits.change import Change
 from laden.engine.report import Report
 from laden.model.difference import apart_from
-from laden.model.party import Entry, Party, Place
+from laden.model.party import Entry, Party, Place, walk
 from laden.rules.names import plural, singular
 from laden.rules.owners import all_of
 from laden.screen.known import Screen
@@ -43,7 +43,7 @@ def signed(who: str) -> Signed:
 def players_line(who: str, seen: Change, before: Report, after: Report) -> Deed:
     """Of a change that a player has made. It was `seen` so, and truly led from `before` to `after`."""
     what = " ".join(seen.said)
-    deed = Deed(who, what, renamed=seen.renamed, by_a_player=True, told=what)
+    deed = Deed(who, what, renamed=seen.renamed, leavers=seen.gone, by_a_player=True, told=what)
     return _summed_up(deed, replace(seen, before=before, after=after), seen.before, seen.after)
 
 
@@ -67,7 +67,7 @@ def _summed_up(deed: Deed, change: Change, knew: Report, know: Report) -> Deed:
     gist = summary(change.before, change.after, change.renamed)
     if knew is not change.before or know is not change.after:
         gist = replace(gist, money=summary(knew, know, change.renamed).money)
-    return replace(deed, summary=gist, leavers=change.gone)
+    return replace(deed, summary=gist)
 
 
 def _veiled(change: Change) -> Veiled:
@@ -80,8 +80,25 @@ def _veiled(change: Change) -> Veiled:
     for item, holder in was_open - is_open:
         if item in newly_secret and item not in change.after.rules.coins:
             veiled[item].add(holder)
+    for item, holder in _renamed_and_disguised(change) if newly_secret else ():
+        veiled[item].add(holder)
     were_found = {each.name for each in before.places if not each.hidden}
     return veiled | {each.name: set() for each in after.places if each.hidden and each.name in were_found}
+
+
+def _renamed_and_disguised(change: Change) -> Iterator[tuple[str, str]]:
+    """The old name and the holder of each thing that got a new name and a disguise at once."""
+    before = change.before.party.holders
+    was = {(each.name, path): entry for each in before for path, entry in walk(all_of(each))}
+    for holder in filter(change.trace.has_opened, change.party.holders):
+        origins = change.trace.origins(holder)
+        for path, entry in walk(all_of(holder)):
+            olds = (was[each.holder, each.path] for each in origins[path] if each.holder and entry.seen_as)
+            yield from (
+                (old.item, recorded_name(holder))
+                for old in olds
+                if not old.seen_as and old.item != entry.item
+            )
 
 
 def _open_and_secret(party: Party) -> tuple[Counter[tuple[str, str]], Counter[str]]:
@@ -108,24 +125,25 @@ def _lines_about(history: History, veiled: Veiled) -> set[int]:
         forms = {name, plural(name), singular(name)}
         mention = re.compile(rf"(?<![a-z])({'|'.join(map(re.escape, forms))})(?![a-z])", re.IGNORECASE)
         naming = {number for number, words in history.masters_words(forms) if mention.search(words)}
-        lines |= naming - set(_about_others(history, name, holders) if naming and holders else ())
+        lines |= naming - _about_others(history, name, holders) if naming and holders else naming
     return lines
 
 
-def _about_others(history: History, item: str, holders: set[str]) -> Iterator[int]:
+def _about_others(history: History, item: str, holders: set[str]) -> set[int]:
     """The lines about things of that name which cannot be the ones that these holders had.
 
     Those that might be are found by following the name from hand to hand, back through the lines.
     """
     hands = dict(history.holders_of(item))
-    lines_by_hand = defaultdict[str, list[int]](list)
+    if not all(hands.values()):  # a line of an earlier format does not say who had its things
+        return set()
+    lines_by_hand = defaultdict[str, set[int]](set)
     for number, names in hands.items():
         for name in names:
-            lines_by_hand[name].append(number)
-    if not all(hands.values()):  # a line of an earlier format does not say who had its things
-        return
-    waiting = list(holders)
+            lines_by_hand[name].add(number)
+    reached, waiting = set[int](), list(holders)
     while waiting:
-        for number in lines_by_hand.pop(waiting.pop(), ()):
-            waiting += hands.pop(number, ())
-    yield from hands
+        lines = lines_by_hand.pop(waiting.pop(), set()) - reached
+        reached |= lines
+        waiting += [name for number in lines for name in hands[number]]
+    return hands.keys() - reached

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
 from laden.edits.change import Change
 from laden.engine.assessment import assess
 from laden.engine.report import Report
 from laden.model.errors import BadInput, Refused
 from laden.model.party import Party
 from laden.rules.invariants import check_party
-from laden.store.history import History, Signed, Version
-from laden.store.merge import Conflict, merged
+from laden.store.history import Deed, History, Signed, Version, while_gone
+from laden.store.merge import Conflict, merged, with_later_notes
 
 Reader = Callable[[bytes], Report]
 Sight = Callable[[int], Version | None]
@@ -83,7 +85,6 @@ class Turnover:
 
     def onto(self, now: Report) -> Change:
         """This difference, made to the present party. Raises Refused, naming the line in the way."""
-        self._check_nobody_has_left()
         try:
             party = self._onto(now, self.history.head or 0)
         except Conflict as conflict:
@@ -92,32 +93,46 @@ class Turnover:
         after = assess(party, now.rules, now) if is_same_game else assess(party, self.sides[1].rules)
         return Change((), now, after, renamed=self.renamed)
 
-    def _check_nobody_has_left(self) -> None:
-        """Raises Refused if someone whom the line changed has left: whoever has their name now is another."""
-        for number, leavers in self.history.leavers(self._made):
-            start, goal = (each.party for each in self.sides)
-            before, after = (goal, start) if self.back else (start, goal)
-            was = {each.name: each for each in before.renamed(self._own_names).members}
-            names = self.history.renamed(self._made, self.history.state(number) - 1)
-            changed = (each.name for each in after.members if each != was.get(each.name))
-            if any(names.get(each, each) in leavers for each in changed):
-                raise self._in_the_way(self._sight(number))
+    def deed(self, who: str, change: Change | None) -> Deed:
+        """For the history, once this has made that change."""
+        deed = Deed(who, renamed=self.renamed, turns=self.line.id)
+        if change is None:
+            return deed
+        were = {self.renamed.get(each.name, each.name) for each in change.before.party.members}
+        returners = tuple(each.name for each in change.party.members if each.name not in were)
+        return replace(deed, leavers=change.gone, returners=returners)
 
     def _onto(self, report: Report, state: int) -> Party:
-        start, goal = (each.party for each in self.sides)
-        if self.back:
-            goal = _renamed(goal, self._own_names)
-        else:
-            start = _renamed(start, self._own_names)
-        since = self.history.renamed(self._made, state)
-        party = merged(_renamed(start, since), _renamed(goal, since), report.party)
-        if not self.renamed.keys() <= {each.name for each in party.members}:
-            raise Conflict
+        """The party of that state, with this difference made. Raises Conflict."""
+        start, goal = self._sides_as_called_in(state)
         try:
-            check_party(party := _renamed(party, self.renamed), report.rules)
+            party = merged(start, goal, report.party)
+        except Conflict:
+            party = merged(*with_later_notes(start, goal, report.party), report.party)
+        names = {each.name for each in party.members}
+        if not self.renamed.keys() <= names:
+            raise Conflict
+        ending = while_gone("", self.line.id)
+        returning = {name: name.removesuffix(ending) for name in names if name.endswith(ending)}
+        party = _renamed(party, self.renamed | returning)
+        try:
+            check_party(party, report.rules)
         except (BadInput, Refused):
             raise Conflict from None
         return party
+
+    def _sides_as_called_in(self, state: int) -> tuple[Party, Party]:
+        """The start and the goal, with everyone under the name that they have in a later state."""
+        start, goal = (each.party for each in self.sides)
+        own = self._own_names | {
+            name: while_gone(name, self.line.id) for name in self.history.leavers(self.line.id)
+        }
+        if self.back:
+            goal = _renamed(goal, own)
+        else:
+            start = _renamed(start, own)
+        since = self.history.renamed(self._made, state)
+        return _renamed(start, since), _renamed(goal, since)
 
     def _refusal(self, thing: str) -> Refused:
         """Looks back for the latest line before which `thing` was no obstacle."""

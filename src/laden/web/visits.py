@@ -143,7 +143,7 @@ class Visit:
             return handle
         name, is_load, key = handle.rpartition(LOAD_MARK)
         if not is_load:
-            raise Refused(f"There is no {quoted(handle)} now: someone else got there first.")
+            raise Refused(f"There is no {quoted(handle)} now: they have been renamed, or have gone.")
         load = load_with(party, key)
         if load is None:
             raise Refused(f"That {name} has just changed or been put down: someone else got there first.")

@@ -88,7 +88,8 @@ def _sort(item: Json) -> str:
 
 class _Reader:
     def __init__(self, actor: Actor, names: Names, sheet: Sheet) -> None:
-        self.actor, self.names, self.rules, self.sheet = actor, names, names.rules, sheet
+        self.actor, self.rules, self.sheet = actor, names.rules, sheet
+        self.names = Names(names.rules)  # without the party, so that a file reads the same each time
 
     def links(self, granted: dict[int | None, list[Modifier]]) -> Iterator[Link]:
         """Their things, each with what it is `granted`; and then the coins, in containers and loose."""
