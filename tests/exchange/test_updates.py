@@ -241,3 +241,10 @@ def test_a_question_calls_a_disguised_thing_what_the_file_does():
     table.add("Cy", "potion of poison", seen_as="potion of healing")
     with pytest.raises(Unclear, match="Cy: potion of healing → 2 potions of healing"):
         table.import_files(file)
+
+
+def test_a_tag_that_the_table_gave_is_named_and_kept(table):
+    table.mark("Cy", "torch", tags=["magic"])
+    assert [(each.text, each.usual) for each in asked(table).queries] == [
+        ("Cy: the file's tags for torch?", "keep")
+    ]

@@ -139,7 +139,16 @@ class _Restocking:
         is_loss = sort.lost or any(self._value(pair.theirs) < self._value(pair.ours) for pair in changed)
         is_double = any(map(self._may_be_here, sort.gained))
         about = self._in_full(had) or f"no {fold(has[0][0].item)}"
-        return Difference(about, self._stock_text(had, has, changed), KEEP if is_loss or is_double else TAKE)
+        if text := self._stock_text(had, has, changed):
+            return Difference(about, text, KEEP if is_loss or is_double else TAKE)
+        keys = {
+            key
+            for pair in changed
+            for key, new in self._changes(pair).items()
+            if new != getattr(pair.ours.entry, key)
+        }
+        details = listed(sorted(key.replace("_", " ") for key in keys)) or "details"
+        return Difference(about, f"the file's {details} for {self._in_short(had)}", KEEP)
 
     def _may_be_here(self, theirs: Stack) -> bool:
         """Whether the party may have this already: in other hands, or changed for other coins."""
@@ -174,6 +183,7 @@ class _Restocking:
     def _stock_text(
         self, had: list[tuple[Entry, int]], has: list[tuple[Entry, int]], changed: list[Pair]
     ) -> str:
+        """`lose ruby`, `2 torches → 5 torches`. It is empty if no count, weight or price tells them apart."""
         if not has:
             return f"lose {self._in_short(had)}"
         if not had:
@@ -182,7 +192,7 @@ class _Restocking:
             return f"{self._in_short(had)} → {self._in_short(has)}"
         if self._in_full(had) != self._in_full(has):
             return f"{self._in_full(had)} → {self._in_full(has)}"
-        return f"other details for {self._in_short(had)}"
+        return ""
 
     def _in_short(self, things: list[tuple[Entry, int]]) -> str:
         return self.rules.label(things[0][0].item, sum(qty for _, qty in things))
@@ -209,7 +219,9 @@ class _Restocking:
         moved = [pair for pair in sort.pairs if self._has_moved(pair)]
         more_worn = Counter[object]()
         for pair in sort.pairs:
-            more_worn[pair.ours.entry.identity] += pair.theirs_worn - pair.ours_worn
+            more_worn[pair.ours.entry.identity, pair.theirs.entry.identity] += (
+                pair.theirs_worn - pair.ours_worn
+            )
         pairs = sort.pairs if any(more_worn.values()) else moved
         if not pairs:
             return None
