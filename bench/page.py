@@ -71,6 +71,12 @@ def run(options):
             for _ in range(20)
         ]
         goal("a review of 200 rows answers a change: median", statistics.median(times), "ms", most=50)
+        asked = {"rows": json.dumps([row | {"weight": "2", "weight_for": "each"} for row in rows])}
+        times = [
+            1000 * seconds(lambda: client.post("/ask/outcome", data=asked).raise_for_status())
+            for _ in range(20)
+        ]
+        goal("  and then shows its dry run: median", statistics.median(times), "ms", most=200)
 
 
 def _first_load(settings):

@@ -136,3 +136,14 @@ def test_a_history_that_0_3_0_took_over_keeps_its_renamings_its_seats_and_the_pl
     table.undo(4)
     table.undo(8)
     assert (held(table, "Annika"), held(table, "Boris")) == ({"dagger": 1, "potion of poison": 1}, {})
+
+
+def test_a_history_of_format_4_keeps_the_players_history_and_who_has_left(folder):
+    """A player priced a disguised poison. A dagger was disguised, and a new inn took the old one's name."""
+    table = opened(folder, "4")
+    player = table.acting("Anna, a player", player=True)
+    assert (player.worth()[0].gear, held(player, "ground")) == (75, {"box": 1})
+    assert not any("dagger" in each.what for each in player.log())
+    assert player.undo() == "Ann has new value for potion of healing."
+    with pytest.raises(Refused, match="Line 10 is in the way"):
+        table.undo(5)

@@ -1,7 +1,10 @@
 """The trace: for each stack after a change, which stacks it came from, and how many of each."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.model.party import Holder, Path, Shared, walk
 from laden.rules.owners import all_of
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     from laden.edits.stacks import Stack
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True, gc=False):
     """So many things of one stack of the party as it was, from its `first`. New things have no `holder`.
 
     A stack's things are numbered from 0, the worn ones first. `path` counts in `all_of` the holder, so a
@@ -34,9 +37,9 @@ def cut(origins: Origins, count: int) -> tuple[Origins, Origins]:
         taken = min(count, origin.qty)
         count -= taken
         if taken:
-            head.append(origin._replace(qty=taken))
+            head.append(replace(origin, qty=taken))
         if taken < origin.qty:
-            tail.append(origin._replace(first=origin.first + taken, qty=origin.qty - taken))
+            tail.append(replace(origin, first=origin.first + taken, qty=origin.qty - taken))
     return tuple(head), tuple(tail)
 
 

@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.edits import looks
@@ -18,15 +18,18 @@ from laden.rules.ruleset import Rules
 _Holder = TypeVar("_Holder", Carrier, Place, Shared)
 
 
-class Mask:
+class Mask(Struct, gc=False):
     """A stack that the players see. `behind` has the true stacks that it stands for, by their indexes."""
 
-    def __init__(self, seen: Entry, behind: dict[int, Entry], inside: "list[Mask]") -> None:
-        self.seen, self.behind, self.inside = seen, behind, inside
+    seen: Entry
+    behind: dict[int, Entry]
+    inside: "Sequence[Mask]" = ()
+    _known_runs: tuple[list[int], list[int]] | None = None
 
     def true_things(self, first: int, qty: int) -> Iterator[tuple[int, int]]:
         """Which true stacks so many of its things are from, from the `first` on: each index, and how many."""
-        indexes, ends = self._runs
+        self._known_runs = self._known_runs or self._runs()
+        indexes, ends = self._known_runs
         run, last = bisect_right(ends, first), first + qty
         while first < last:
             count = min(ends[run], last) - first
@@ -35,7 +38,6 @@ class Mask:
             first += count
             run += 1
 
-    @cached_property
     def _runs(self) -> tuple[list[int], list[int]]:
         """Its things in order: the worn ones of each true stack, then the spare ones of each.
 
@@ -95,7 +97,7 @@ class Screen:
 
     def mask(self, seen_name: str, path: Path) -> Mask:
         """The stack at that path of the known party."""
-        masks = self._masks_of(seen_name)
+        masks: Sequence[Mask] = self._masks_of(seen_name)
         for index in path[:-1]:
             masks = masks[index].inside
         return masks[path[-1]]
@@ -104,7 +106,7 @@ class Screen:
         """For a holder's true stacks that the players see: the holder and path that they know."""
         found: dict[Path, tuple[str, Path]] = {}
 
-        def note(name: str, masks: list[Mask], true_path: Path, seen_path: Path) -> None:
+        def note(name: str, masks: Sequence[Mask], true_path: Path, seen_path: Path) -> None:
             for seen_index, mask in enumerate(masks):
                 for index in mask.behind:
                     found[*true_path, index] = name, (*seen_path, seen_index)
@@ -162,7 +164,7 @@ def masked(rules: Rules, gear: Sequence[Entry]) -> list[Mask]:
                 Mask(replace(seen, holds=tuple(each.seen for each in inside)), {index: entry}, inside)
             )
             continue
-        mask = Mask(seen, {index: entry}, [])
+        mask = Mask(seen, {index: entry})
         first, first_has_secret = firsts.setdefault(seen.identity, (mask, has_secret(entry)))
         if first is not mask and (first_has_secret or has_secret(entry)):
             first.seen = first.seen.joined(seen)
