@@ -3,19 +3,22 @@
 This shares nothing with the planner: it builds each possible party outright and asks the engine about it.
 """
 
-from itertools import product
+from fractions import Fraction
+from itertools import combinations, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from laden import Entry, assess
-from laden.engine.assessment import slowness_at
+from laden.engine.assessment import at_rank, slowness_at
 from laden.engine.bins import Bin
 from laden.engine.lines import all_gear
-from laden.rules.owners import is_treasure, usual_owner
+from laden.rules.owners import is_money, is_treasure, resale_price, usual_owner
 
 GROUND, STAY = "ground", None
-PARTYS, CAMP_GEAR, VALUABLES, SPARE_KIT, VITAL, FIXED = range(6)
+PARTYS, CAMP_GEAR, VALUABLES, PURSE, SPARE_KIT, VITAL, FIXED = range(7)
+WALKING = ["people who cannot move", "people in a last resort"]
+HAIR = Fraction(1, 10**6)
 
 
 class Unit(NamedTuple):
@@ -34,17 +37,35 @@ def ordinary(standing):
     return max(rank for rank, tier in enumerate(tiers) if not tier.last_resort)
 
 
+def is_immobile(standing, rank):
+    return rank == len(standing.bounds) or at_rank(standing, rank).effects.get("movement") == 0
+
+
+def walks(standing, rank):
+    return rank <= ordinary(standing) and not is_immobile(standing, rank)
+
+
 class Brute:
-    def __init__(self, report, fallen=""):
-        self.report, self.rules, self.party, self.fallen = report, report.rules, report.party, fallen
+    """`lifted` is someone who must be carried, or a shared load with no shares, which `team` must lift."""
+
+    def __init__(self, report, lifted="", team=()):
+        self.report, self.rules, self.party = report, report.rules, report.party
+        self.lifted, self.team = lifted, team
         self.units = []
         for holder in self.party.holders:
             self._take_apart(holder.name, holder.gear, usual_owner(self.rules, holder), None)
         self.here = [each for each in report.carriers if not (each.parked or each.name in self.party.absent)]
-        able = [each.name for each in self.here if not (each.carrier.down or each.carried_by)]
-        self.receivers = [name for name in able if name != fallen]
-        self.givers = [each.name for each in self.here] + [load.name for load in self.party.shared]
+        able = [each.name for each in self.here if not (each.carrier.is_down or each.carried_by)]
+        self.receivers = [name for name in able if name != lifted]
+        self.stuck = [name for name in self.receivers if not walks(report[name], report[name].rank)]
+        loads = [load.name for load in self.party.shared if load.shares]
+        self.givers = [each.name for each in self.here] + loads
         self.fills = self._fills(report)
+        self._closeness = [self._how_close(n) for n in range(len(self.units))]
+
+    def with_what_they_bear(self, names):
+        borne = [edge.name for each in self.here if each.name in names for edge in each.bears]
+        return [*names, *self.with_what_they_bear(borne)] if borne else list(names)
 
     def _take_apart(self, holder, gear, owner, parent):
         for entry in (each for each in gear if not each.pinned):
@@ -69,6 +90,9 @@ class Brute:
         return self._lightens(n) or has_one
 
     def closeness(self, n):
+        return self._closeness[n]
+
+    def _how_close(self, n):
         """By the table in docs/planner.md."""
         unit, item = self.units[n], self.rules.facts(self.units[n].entry)
         if unit.holder == GROUND:
@@ -78,30 +102,32 @@ class Brute:
         if unit.entry.worn and item.slot == "clothes":
             own = FIXED
         elif is_kit or (unit.entry.worn and item.slot != "pack"):
-            is_carried = any(
-                each.name == unit.holder and each.carried_by and each.carrier.down
-                for each in self.report.carriers
-            )
-            own = (
-                VALUABLES if unit.holder == self.fallen or is_carried else SPARE_KIT + self._fights_with(unit)
-            )
+            own = VALUABLES if self._is_fallen(unit.holder) else SPARE_KIT + self._fights_with(unit)
         elif unit.owner == "party":
             own = PARTYS
+        elif is_money(self.rules, unit.entry):
+            own = PURSE
         else:
             own = VALUABLES if "magic" in item.tags or is_treasure(self.rules, unit.entry) else CAMP_GEAR
-        return max([own, *(self.closeness(m) for m, each in enumerate(self.units) if each.parent == n)])
+        return max([own, *(self._how_close(m) for m, each in enumerate(self.units) if each.parent == n)])
+
+    def _is_fallen(self, name):
+        carriers = self.report.carriers
+        return name == self.lifted or any(
+            e.name == name and e.carried_by and e.carrier.is_down for e in carriers
+        )
 
     def _fights_with(self, unit):
-        def strength(each):
-            item = self.rules.facts(each.entry)
-            return item.value or 0, each.entry.worn, item.weight
+        def strength(entry):
+            item = self.rules.facts(entry)
+            return item.value or 0, entry.worn > 0, item.weight
 
         item = self.rules.facts(unit.entry)
         if item.slot != "weapon":
             return bool({"magic", "vital"} & set(item.tags) or (item.slot == "armour" and unit.entry.worn))
-        own = (each for each in self.units if each.holder == unit.holder and each.owner == unit.holder)
-        weapons = [each for each in own if self.rules.facts(each.entry).slot == "weapon"]
-        return all(strength(unit) >= strength(each) for each in weapons)
+        own = [each.entry for each in self.units if each.holder == unit.holder and each.owner == unit.holder]
+        weapons = [each for each in own if self.rules.facts(each).slot == "weapon"]
+        return all(strength(unit.entry) >= strength(each) for each in weapons)
 
     def _bin(self, n, ends):
         """The bag that lightens it in the end, or else whoever has it."""
@@ -125,7 +151,7 @@ class Brute:
         container = self._container(n, ends)
         return ends[n] or self.units[n].holder if container is None else self._holder(container, ends)
 
-    def built(self, ends, party):
+    def built(self, ends):
         """The report if each unit ends so. One that ends at "nowhere" is gone."""
 
         def entry(n):
@@ -139,6 +165,7 @@ class Brute:
             own = (entry(n) for n in loose if self._holder(n, ends) == holder.name)
             return (*(each for each in holder.gear if each.pinned), *own)
 
+        party = self.party
         carriers, places = (
             [replace(each, gear=gear(each)) for each in kind] for kind in (party.carriers, party.places)
         )
@@ -148,13 +175,14 @@ class Brute:
         )
 
     def best(self, goals, tops, *, reach, givers=None, drop=None, ground=None, excused=False, must=""):
-        """The least figures and steps, or None. `ground` is `may` or `must`, if that is in play."""
+        """The least figures by goal, with the least steps; or None.
+
+        `ground` is `may` or `must`, if that is in play.
+        """
         givers, units = givers or self.givers, range(len(self.units))
+        goals = WALKING + goals if self.stuck else goals
         lies = [unit.holder == GROUND for unit in self.units]
-        moves = [
-            bool(ground) if lies[n] else self.units[n].holder in givers and self.closeness(n) <= reach
-            for n in units
-        ]
+        moves = [bool(ground) if lies[n] else self._may_move(n, givers, reach) for n in units]
         may_be_left = [ground != "must" if lies[n] else bool(drop) and self._may_drop(n, drop) for n in units]
         holders = self.receivers + [load.name for load in self.party.shared if load.name in givers]
         bags = [
@@ -164,30 +192,46 @@ class Brute:
             [STAY, *holders, GROUND, *(bag for bag in bags if not self._is_bag(n))] if moves[n] else [STAY]
             for n in units
         ]
-        bare = self.built(["nowhere" if each else STAY for each in moves], self.party)
-        checks = [
-            self._check(each, tops[each.name], bare, excused and each.name != must, must)
-            for each in self.here
-        ]
+        bare = self.built(["nowhere" if each else STAY for each in moves])
+        limits = {each.name: self._limit(each, tops[each.name], bare, excused, must) for each in self.here}
         found = []
-        for party, ends in product(self._lifted(), product(*options)):
+        for ends in product(*options):
             if not self._is_sound(ends):
                 continue
             left = [n for n in units if moves[n] and self._holder(n, ends) == GROUND]
             if not all(may_be_left[n] for n in left):
                 continue
-            after = self.built(ends, party)
+            after = self.built(ends)
             is_overfilled = any(fill > self.fills.get(key, -1) for key, fill in self._fills(after).items())
-            if not is_overfilled and all(check(after) for check in checks):
-                found.append(([self.figure(goal, left, ends, after) for goal in goals], self.steps(ends)))
-        return min(found, default=None)
+            is_within = all(
+                after[name].rank <= top and after[name].load <= most for name, (top, most) in limits.items()
+            )
+            if is_overfilled or not is_within:
+                continue
+            for team, ranks in self._liftings(after, limits):
+                figures = [self.figure(goal, left, ends, ranks, team) for goal in goals]
+                found.append((figures, self.steps(ends)))
+        if not found:
+            return None
+        figures, steps = min(found)
+        return dict(zip(goals, figures, strict=True)), steps
+
+    def _may_move(self, n, givers, reach):
+        """Plain loot leaves alone what another plan handed over, and what holds any of that."""
+        unit = self.units[n]
+        contents = (m for m, each in enumerate(self.units) if each.parent == n)
+        if reach == PARTYS and (
+            unit.entry.left_by or not all(self._may_move(m, givers, reach) for m in contents)
+        ):
+            return False
+        return unit.holder in givers and self.closeness(n) <= reach
 
     def _may_drop(self, n, drop):
         contents = (m for m, each in enumerate(self.units) if each.parent == n)
         return drop(self.rules.facts(self.units[n].entry)) and all(self._may_drop(m, drop) for m in contents)
 
     def _is_sound(self, ends):
-        """Nothing is inside itself, and nothing is put in a bag that no longer lightens."""
+        """Nothing is inside itself, in a bag that no longer lightens, or packed on someone who is down."""
         for n, end in enumerate(ends):
             if isinstance(end, int) and not (ends[end] is STAY or self._lightens(end, False)):
                 return False
@@ -197,37 +241,56 @@ class Brute:
                 n = None if n is None else self._container(n, ends)
             if n is not None:
                 return False
-        return True
+        down = {self.lifted, *(each.name for each in self.party.carriers if each.is_down)}
+        return all(self._holder(n, ends) not in down - {unit.holder} for n, unit in enumerate(self.units))
 
     def _suits(self, n, bag):
         """A quiver takes only what it is made for, whatever has been forced into it."""
         takes = self.rules.facts(self.units[bag].entry).takes
         return not takes or not takes.keys().isdisjoint(self.rules.facts(self.units[n].entry).tags)
 
-    def _lifted(self):
-        if not self.fallen:
-            return [self.party]
-        return [
-            replace(
-                self.party,
-                carriers=tuple(
-                    replace(c, carries=(*c.carries, self.fallen)) if c.name == name else c
-                    for c in self.party.carriers
-                ),
-            )
-            for name in self.receivers
-        ]
+    def _liftings(self, after, limits):
+        """Each team that could lift the load, with each way that everyone's ranks could then be."""
+        ranks = {each.name: after[each.name].rank for each in self.here}
+        if not self.lifted:
+            yield (), ranks
+            return
+        holder = after.party.holder(self.lifted)
+        weight = after.line(holder).amount
+        if holder in after.party.carriers:
+            weight += after[self.lifted].scope.get("body", 0)
+        rooms = {name: self._rooms(after[name], *limits[name]) for name in self.receivers}
+        for team in self._teams():
+            team = [name for name in team if rooms[name]]
+            for chosen in product(*(rooms[name] for name in team)) if team else ():
+                if sum(rooms[name][rank] for name, rank in zip(team, chosen, strict=True)) >= weight:
+                    yield team, ranks | dict(zip(team, chosen, strict=True))
 
-    def _check(self, now, top, bare, is_excused, must):
-        """Whether someone ends as the question allows."""
-        name, lowest = now.name, bare[now.name].rank
+    def _teams(self):
+        """One carrier of any kind, or up to four that are no vehicles."""
+        if self.team:
+            return [self.team]
+        kinds = self.rules.kinds
+        afoot = [name for name in self.receivers if kinds[self.report[name].carrier.kind].role != "vehicle"]
+        alone = [(name,) for name in self.receivers if self.lifted not in self.report[name].carrier.pulled_by]
+        return alone + [team for size in (2, 3, 4) for team in combinations(afoot, size)]
+
+    def _rooms(self, standing, top, most):
+        """How much more someone could bear at each rank that they can walk in."""
+        return {
+            rank: min(limit.edge - HAIR * limit.strict, most) - standing.load
+            for rank, limit in enumerate(standing.bounds)
+            if standing.rank <= rank <= top and walks(standing, rank)
+        }
+
+    def _limit(self, now, top, bare, is_excused, must):
+        """The highest rank, and the heaviest load, that the question lets someone end with."""
+        name, lowest, gains_nothing = now.name, bare[now.name].rank, (now.rank, now.load)
         if now.rank > top and name != must and (is_excused or lowest > top):
-            if is_excused or lowest > ordinary(now):
-                return lambda after: after[name].load <= now.load
-            top = lowest
-        elif name not in self.receivers and now.rank <= top:
-            return lambda after: after[name].load <= now.load
-        return lambda after: after[name].rank <= top
+            return gains_nothing if is_excused or lowest > ordinary(now) else (lowest, float("inf"))
+        if now.rank <= top and (name not in self.receivers or name in self.stuck):
+            return gains_nothing
+        return top, float("inf")
 
     def steps(self, ends):
         """How many there are with each closeness, the closest first; and last, into one's own bag."""
@@ -242,28 +305,42 @@ class Brute:
         is_bag = isinstance(end, int) and self.units[end].holder == unit.holder
         return is_bag and unit.holder != GROUND and not unit.entry.worn
 
-    def figure(self, goal, left, ends, after):
+    def figure(self, goal, left, ends, ranks, team):
         if goal.startswith(("fighting gear", "spare kit", "supplies")):
             return sum(self._heft(n) for n in range(len(ends)) if self._is_given_up(n, goal, left, ends))
-        ranks = [after[each.name].rank for each in self.here]
-        if goal in ("worst tier", "sum of tiers"):
-            return (max if goal == "worst tier" else sum)(ranks)
+        if goal in WALKING:
+            stuck = [name for name in self.receivers if not walks(self.report[name], ranks[name])]
+            immobile = sum(is_immobile(self.report[name], ranks[name]) for name in stuck)
+            return immobile if goal == WALKING[0] else len(stuck) - immobile
+        if goal == "worst tier":  # in a lift, a bystander counts only for a tier that the plan puts them in
+            bystanders = ranks.keys() - self.team if self.team else ()
+            return max(
+                0 if name in bystanders and rank <= self.report[name].rank else rank
+                for name, rank in ranks.items()
+            )
+        if goal == "sum of tiers":
+            return sum(ranks.values())
+        if goal == "bearers":
+            return len(team)
         if goal == "pace lost":
-            return self._pace_lost(after)
-        people = [
-            each for each in self.report.carriers if self.rules.kinds[each.carrier.kind].role == "person"
-        ]
-        light, result = max(each.limits[ordinary(each)] for each in people) / 10, 0
-        for unit in (self.units[n] for n in left):
-            item, held = self.rules.facts(unit.entry), unit.holder != GROUND
-            is_light = bool(item.lot) or self._weight(unit.entry) <= light
-            result += {
-                "value left": item.value or 0,
-                "unpriced things dropped": held and item.value is None,
-                "light unpriced things left": not held and item.value is None and is_light,
-                "unpriced things left": not held and item.value is None and not is_light,
-            }[goal]
-        return result
+            return self._pace_lost(ranks)
+        return sum(self._loss(goal, self.units[n]) for n in left)
+
+    def _loss(self, goal, unit):
+        item, held = self.rules.facts(unit.entry), unit.holder != GROUND
+        if goal == "value left":
+            price = None if "magic" in item.tags else resale_price(self.rules, unit.entry)
+            return price or item.value or 0
+        if item.value is not None:
+            return 0
+        people = [e for e in self.report.carriers if self.rules.kinds[e.carrier.kind].role == "person"]
+        light = max(each.limits[ordinary(each)] for each in people) / 10
+        is_light = bool(item.lot) or self._weight(unit.entry) <= light
+        return {
+            "unpriced things dropped": held,
+            "light unpriced things left": not held and is_light,
+            "unpriced things left": not held and not is_light,
+        }[goal]
 
     def _is_given_up(self, n, goal, left, ends):
         closeness = self.closeness(n)
@@ -278,14 +355,18 @@ class Brute:
         lot = self.rules.file.lots.get(self.rules.facts(self.units[n].entry).lot)
         return lot.weight if lot else self._weight(self.units[n].entry)
 
-    def _pace_lost(self, after):
-        """How many of the paces that anyone could fall to lie between the old one and the new."""
+    def _pace_lost(self, ranks):
+        """How many of the paces that anyone could fall to lie between the old one and the new.
+
+        The old one is that of those who could walk.
+        """
         afoot = [self.report[name] for name in self.receivers]
-        was = max((slowness_at(each, each.rank) for each in afoot if not each.overloaded), default=())
-        now = max(slowness_at(each, min(after[each.name].rank, len(each.bounds) - 1)) for each in afoot)
-        ranks = {each.name: min(max(ordinary(each), each.rank) + 1, len(each.bounds)) for each in afoot}
-        paces = {slowness_at(each, rank) for each in afoot for rank in range(ranks[each.name])}
-        return sum(was < pace <= now for pace in paces)
+        walking = {e.name: [slowness_at(e, r) for r in range(len(e.bounds)) if walks(e, r)] for e in afoot}
+        walking = {name: paces for name, paces in walking.items() if paces}
+        were = (paces[: self.report[n].rank + 1] for n, paces in walking.items() if n not in self.stuck)
+        was = max(map(max, were), default=())
+        now = max((max(paces[: ranks[n] + 1]) for n, paces in walking.items()), default=())
+        return sum(was < pace <= now for pace in {pace for paces in walking.values() for pace in paces})
 
     def _weight(self, entry):
         alone = replace(self.party.ground, gear=(replace(entry, worn=0),))

@@ -3,12 +3,39 @@
 from fractions import Fraction
 from random import Random
 
+from awkward import GAMES, awkward_table
 from msgspec.structs import replace
 
-from laden import Table, Thing
+from laden import Pick, Table, Thing
 from laden.engine.bins import lightens
+from laden.model.party import walk
 
 GROUND = "ground"
+AWKWARD_GAMES = list(GAMES)
+
+
+def small_awkward_party(game, random: Random, things=3):
+    """An awkward party, each near some limit, with all but a few of its things pinned."""
+    table = awkward_table(random.randrange(10**6), game).acting(force=True)
+    stacks = [(holder, n, entry) for holder in table.party.holders for n, entry in enumerate(holder.gear)]
+    random.shuffle(stacks)
+    pins = []
+    for holder, n, entry in stacks:
+        inside = [each for _, each in walk([entry])]
+        units = sum(each.qty for each in inside)
+        is_plain = holder in table.party.here and not (holder.name == GROUND and entry.left_by)
+        if is_plain and units <= things and all(each.item != GAMES[game].weapon for each in inside):
+            things -= units
+        else:
+            pins.append(
+                {"do": "mark", "who": holder.name, "things": [Pick(entry.item, at=(n,))], "pinned": True}
+            )
+    table.apply(pins)
+    for standing in table.show().carriers:
+        spare = GAMES[game].heavy * random.choice([0, 0, 1, 1, 2, -Fraction(1, 80)])
+        weight = max(0, random.choice(standing.limits) - standing.load - spare)
+        table.add(standing.name, "ballast", weight=weight, pinned=True)
+    return Table.from_text(table.text)
 
 
 def tiny_party(game, random: Random, people="ABC", things=4):

@@ -513,7 +513,7 @@ class Table:
 
 def said_of(plan: "Plan") -> tuple[str, ...]:
     """What the log says of a plan; nothing if its one edit says it best."""
-    steps = (f"{who}: {step}." for who, step in plan.steps.items())
+    steps = (each.text for each in plan.instructions)
     return () if plan.speaks_for_itself else (f"{plan.title}.", *steps)
 
 

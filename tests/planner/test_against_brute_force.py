@@ -1,17 +1,18 @@
+"""Each question's plan is as good as the best that trying everything finds."""
+
 import os
 from fractions import Fraction
 from random import Random
 
 import pytest
-from brute import PARTYS, VALUABLES, VITAL, Brute, ordinary
+from brute import PARTYS, PURSE, VITAL, Brute, ordinary, walks
 from msgspec.structs import replace
 from parties import everything
-from tiny import tiny_party
+from tiny import AWKWARD_GAMES, small_awkward_party, tiny_party
 
 from laden import Balance, Lift, Lighten, Loot, Rescue, assess, shipped_games
 from laden.planner import disturbance
-from laden.planner.questions import balance, lighten, loot, rescue
-from laden.planner.replay import plan_from
+from laden.planner.search import Search
 
 SEEDS = range(int(os.environ.get("FIRST_SEED", 0)), int(os.environ.get("SEEDS", 5)))
 TIERS = ["worst tier", "sum of tiers"]
@@ -24,138 +25,112 @@ GIVING_UP = [
     "value left",
     "spare kit handed over",
 ]
-games = pytest.mark.parametrize("game", shipped_games())
+makers = pytest.mark.parametrize(
+    ("make", "game"),
+    [(tiny_party, game) for game in shipped_games()]
+    + [(small_awkward_party, game) for game in AWKWARD_GAMES],
+)
 
 
 @pytest.fixture
 def check(monkeypatch):
     """Asks a question, and compares the plan with the brute force's figures and steps."""
-    searches = []
-    for module in (balance, loot, lighten, rescue):
-        monkeypatch.setattr(
-            module, "plan_from", lambda *given: searches.append(given[0]) or plan_from(*given)
-        )
+    searches, run = [], Search.run
+    monkeypatch.setattr(Search, "run", lambda search: searches.append(search) or run(search))
 
-    def compare(table, question, goals, expected):
+    def compare(table, question, expected):
         searches.clear()
         plan, stock = table.plan(question), everything(table.party)
         story = f"{question}\n{table.text}\n{plan.steps}\n{expected}"
-        if plan.after.party.shared and isinstance(question, Rescue):  # two bear them, and give up nothing
-            assert expected is None or any(expected[0][:-1]), story
-            assert table.carry_out(plan).party == plan.after.party
-            return
         if expected is None:
             assert (plan.status, plan.excess > 0) == ("impossible", True), story
             return
-        search = searches[0]
-        figures = {each.goal: each.figure for each in plan.goals}
-        assert list(figures.items()) == list(zip(goals, expected[0], strict=True)), story
+        figures, steps = expected
+        assert [(each.goal, each.figure) for each in plan.goals] == list(figures.items()), story
         assert plan.status == "best", story
-        loads = search.best
-        assert disturbance.of(loads) == sum(
-            count * 10 ** (6 * n) for n, count in enumerate(expected[1][::-1])
-        ), story
-        scale = loads.problem.weight_scale
-        assert [each.load * scale for each in plan.after.carriers] == loads.load[
-            : len(plan.after.carriers)
-        ], story
+        loads = searches[0].best
+        assert disturbance.of(loads) == sum(count * 10 ** (6 * n) for n, count in enumerate(steps[::-1])), (
+            story
+        )
+        for n, each in enumerate(plan.after.carriers):
+            if n not in loads.team:
+                assert each.load * loads.problem.weight_scale == loads.load[n], story
         assert table.carry_out(plan).party == plan.after.party
         assert everything(table.party) == stock
 
     return compare
 
 
-def parties(game, question):
+def parties(make, game, question):
     for seed in SEEDS:
         random = Random(f"{game} {question} {seed}")
-        table = tiny_party(game, random)
-        yield table, {each.name: ordinary(each) for each in table.show().carriers}, random
+        table = make(game, random)
+        tops = {
+            each.name: max(r for r in range(ordinary(each) + 1) if r <= each.rank or walks(each, r))
+            for each in table.show().carriers
+        }
+        yield table, tops, random
 
 
-@games
-def test_balance(game, check):
-    for table, tops, random in parties(game, "balance"):
+@makers
+def test_balance(make, game, check):
+    for table, tops, random in parties(make, game, "balance"):
         source = random.choice([None, "ground"])
-        expected = Brute(table.show()).best(TIERS, tops, reach=VALUABLES, ground=source and "must")
-        check(table, Balance(source), TIERS, expected)
+        expected = Brute(table.show()).best(TIERS, tops, reach=PURSE, ground=source and "must")
+        check(table, Balance(source), expected)
 
 
-@games
-def test_loot(game, check):
-    goals = [
-        "unpriced things dropped",
-        "light unpriced things left",
-        "value left",
-        "unpriced things left",
-        *TIERS,
-    ]
-    for table, tops, random in parties(game, "loot"):
-        rank, way = random.randint(0, tops["A"]), random.choice(["as it is", "repack", "ditch"])
-        expected = Brute(table.show()).best(
-            goals,
+@makers
+def test_loot(make, game, check):
+    goals = ["unpriced things dropped", "light unpriced things left", "value left", "unpriced things left"]
+    for table, tops, random in parties(make, game, "loot"):
+        first = table.party.carriers[0].name
+        rank, way = random.randint(0, tops[first]), random.choice(["as it is", "repack", "ditch"])
+        expected = Brute(table.acting(dry_run=True).reclaim(source="ground").after).best(
+            goals + TIERS,
             {name: min(top, rank) for name, top in tops.items()},
-            reach=PARTYS if way == "as it is" else VALUABLES,
+            reach=PARTYS if way == "as it is" else PURSE,
             ground="may",
             drop=lambda item, way=way: way == "ditch" and "supply" not in item.tags,
             excused=way == "as it is",
         )
-        check(table, Loot(rank, ditch=way == "ditch", repack=way == "repack"), goals, expected)
+        check(table, Loot(rank, ditch=way == "ditch", repack=way == "repack"), expected)
 
 
-@games
-def test_lighten(game, check):
-    for table, tops, _ in parties(game, "lighten"):
+@makers
+def test_lighten(make, game, check):
+    for table, tops, _ in parties(make, game, "lighten"):
         report, brute = table.show(), Brute(table.show())
         who = max(brute.here, key=lambda each: each.rank)
         tops = {name: min(top, max(0, report[name].rank - (name == who.name))) for name, top in tops.items()}
-        givers = [
-            who.name,
-            *who.carrier.carries,
-            *(each.name for each in report.party.shared if who.name in each.shares),
-        ]
+        givers = brute.with_what_they_bear([who.name, *brute.stuck])
         expected = brute.best(
             GIVING_UP, tops, reach=VITAL, givers=givers, drop=bool, excused=True, must=who.name
         )
-        check(table, Lighten(who.name), GIVING_UP, expected)
+        check(table, Lighten(who.name), expected)
 
 
-@games
-def test_rescue(game, check):
-    goals = [*GIVING_UP, "pace lost"]
-    for table, tops, _ in parties(game, "rescue"):
-        for load in table.party.shared:
+@makers
+def test_rescue(make, game, check):
+    goals = [*GIVING_UP, "pace lost", "bearers"]
+    for table, tops, _ in parties(make, game, "rescue"):
+        fallen = table.party.carriers[0].name
+        for load in reversed(table.party.shared):
             table.put_down(load.name)
-        brute = Brute(table.show(), fallen="A")
-        check(table, Rescue("A"), goals, brute.best(goals, tops, reach=VITAL, drop=bool, excused=True))
+        brute = Brute(table.show(), lifted=fallen)
+        check(table, Rescue(fallen), brute.best(goals, tops, reach=VITAL, drop=bool, excused=True))
 
 
-@games
-def test_share(game):
-    for table, tops, random in parties(game, "share"):
-        if table.party.shared:
-            continue
-        report, scores = table.show(), []
-        weight = max(1, round(Fraction(report["A"].limits[-1]) * random.randint(1, 8) / 10))
+@makers
+def test_share(make, game, check):
+    for table, tops, random in parties(make, game, "share"):
+        team = [each.name for each in table.party.carriers[:2]]
+        weight = max(1, round(Fraction(table.show()[team[0]].limits[-1]) * random.randint(1, 12) / 10))
         table.add("ground", "boulder", weight=weight)
-        lifted = table.acting(force=True, dry_run=True).share("boulder", {"A": 1, "B": 1}).party
-        # A best split has one of the two at a limit, or just short of one, or bearing nothing.
-        rooms = {
-            name: [
-                limit.edge - report[name].load - hair
-                for limit in report[name].bounds
-                for hair in (0, Fraction(1, 10**6))
-            ]
-            for name in "AB"
-        }
-        for part in [0, weight, *rooms["A"], *(weight - room for room in rooms["B"])]:
-            if 0 <= part <= weight:
-                shared = replace(lifted.shared[0], shares={"A": part, "B": weight - part})
-                after = assess(replace(lifted, shared=(shared,)), report.rules)
-                if all(
-                    after[name].rank <= tops[name] or after[name].load == report[name].load for name in "AB"
-                ):
-                    scores.append(
-                        (max(after[name].rank for name in "AB"), sum(after[name].rank for name in "AB"))
-                    )
-        plan = table.plan(Lift("boulder", ("A", "B")))
-        assert tuple(each.figure for each in plan.goals) == min(scores, default=())
+        lifted = table.acting(force=True, dry_run=True).share("boulder", dict.fromkeys(team, 1)).party
+        *others, boulder = lifted.shared
+        unborne = assess(replace(lifted, shared=(*others, replace(boulder, shares={}))), table.rules)
+        brute = Brute(unborne, lifted="boulder", team=team)
+        givers = brute.with_what_they_bear([*team, *brute.stuck])
+        expected = brute.best(GIVING_UP + TIERS, tops, reach=VITAL, givers=givers, drop=bool, excused=True)
+        check(table, Lift("boulder", tuple(team)), expected)

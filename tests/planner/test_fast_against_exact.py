@@ -10,6 +10,7 @@ from tiny import tiny_party
 
 from laden import Balance, Lighten, Loot, Rescue, TooMuch, apply, shipped_games
 from laden.planner.fast.relaxation import Relaxation
+from laden.planner.loads import Score
 
 SEEDS = range(int(os.environ.get("FIRST_SEED", 0)), int(os.environ.get("SEEDS", 2)))
 QUESTIONS = Balance("ground"), Loot(0), Loot(ditch=True), Lighten("A"), Rescue("A")
@@ -28,7 +29,7 @@ def disagreements(game):
         fast = [outcome(table.plan(question, 60)) for question in QUESTIONS]
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("laden.planner.fast.attempts.first_plan", lambda *_: None)
-            patch.setattr(Relaxation, "bound", (0, 0, 0))
+            patch.setattr(Relaxation, "bound", Score())
             patch.setattr(Relaxation, "is_possible", True)
             exact = [outcome(table.plan(question, 60)) for question in QUESTIONS]
         yield from (

@@ -45,7 +45,9 @@ def test_ones_own_pack_comes_before_a_friend():
                 { item = "idol", weight = 1, pinned = true }]
         """,
     )
-    assert table.plan(Lighten("Cleric")).steps == {"Cleric": "put healer's toolkit in the backpack"}
+    assert table.plan(Lighten("Cleric")).steps == {
+        "Cleric": "Cleric puts the healer's toolkit in the backpack."
+    }
 
 
 @pytest.fixture
@@ -61,7 +63,7 @@ def test_the_shield_goes_before_the_sword(old_school):
 def test_a_plan_that_disarms_says_so_and_offers_the_tier_at_which_it_need_not(old_school):
     plan = old_school.plan(Lighten("A", to=0))
     assert plan.warning.startswith("A gives up what they fight with: plate mail.")
-    assert f"At {old_school.show()['A'].tiers[1]}, with" in plan.warning
+    assert plan.warning.endswith("A could keep that and be lightly encumbered, at movement 90'.")
 
 
 def test_a_pin_overrules_the_order(old_school):
@@ -73,7 +75,7 @@ def test_loot_leaves_room_for_a_dropped_pack():
     dropped, kept = (Table.new("dnd5e-variant", example=True) for _ in range(2))
     dropped.unload("Brannoc")
     plan, usual = dropped.plan(Loot(1)), kept.plan(Loot(1))
-    assert plan.notes[0].startswith("First, Brannoc takes back")
+    assert plan.instructions[0].text.startswith("Brannoc takes back")
     assert (plan.speed, plan.value_carried) == (usual.speed, usual.value_carried)
     dropped.carry_out(plan)
     assert dropped.reclaim().said == ("Nothing is set aside, so there is nothing to take back.",)
@@ -87,7 +89,7 @@ def test_two_share_the_fallen_sooner_than_one_takes_off_his_armour():
     )
     table.set("C", down=True)
     plan = table.plan(Rescue("C"))
-    assert (plan.steps, plan.moves) == (dict.fromkeys("AB", "bear 75 lb of C"), ())
+    assert (plan.after.party.shared[0].shares, plan.moves) == ({"A": 75, "B": 75}, ())
     assert table.carry_out(plan).party == plan.after.party
 
 
@@ -104,7 +106,7 @@ def test_between_rescuers_who_cost_the_same_pace_the_one_who_ends_lighter_carrie
     for name in ("Laden", "Strong"):
         table.pin(name, "sack")
     assert table.plan(Rescue("Fallen", by="Laden")).speed == table.plan(Rescue("Fallen", by="Strong")).speed
-    assert table.plan(Rescue("Fallen")).steps == {"Strong": "carry Fallen"}
+    assert table.plan(Rescue("Fallen")).steps == {"Strong": "Strong carries Fallen."}
 
 
 def test_a_quicker_rescue_that_leaves_nothing_says_what_is_handed_over():
@@ -117,5 +119,6 @@ def test_a_quicker_rescue_that_leaves_nothing_says_what_is_handed_over():
         """,
     )
     table.set("C", down=True)
-    assert table.plan(Rescue("C")).notes[-1].endswith("speed 30 ft, and A and B would do the carrying.")
-    assert table.plan(Rescue("C", by="A")).notes[-1].endswith("30 ft, and shield would be handed over.")
+    together = table.plan(Rescue("C"))
+    assert (together.speed, together.after["C"].carried_by, together.moves) == (30, ("A", "B"), ())
+    assert table.plan(Rescue("C", by="A")).notes[-1].endswith("30 ft), but people would hand over shield.")

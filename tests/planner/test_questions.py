@@ -212,7 +212,7 @@ def test_a_rescue_puts_down_what_the_fallen_was_hauling():
     )
     plan = table.plan(Rescue("B"))
     assert (plan.after["A"].load, plan.after.party.shared) == (20, ())
-    assert "First put down" in plan.notes[0]
+    assert plan.instructions[0].text == "Put down the cart, which B was helping to bear."
 
 
 def test_an_overfilled_bag_can_be_emptied(dnd):
@@ -225,7 +225,9 @@ def test_the_steps_say_what_comes_out_of_a_container_that_goes(dnd):
     dnd.add("Ann", "trunk", weight=149, value=1, holds=["dagger"])
     dnd.set("Ann", strength=9)
     dnd.set("Bo", strength=1)
-    assert dnd.plan(Lighten("Ann")).steps == {"Ann": "unpack dagger; drop trunk"}
+    assert dnd.plan(Lighten("Ann")).steps == {
+        "Ann": "Ann takes the dagger out of the trunk and keeps it. Ann drops the trunk."
+    }
 
 
 def test_pinned_coins_are_no_part_of_a_split(dnd):

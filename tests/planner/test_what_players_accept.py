@@ -35,7 +35,7 @@ def company():
 
 def test_balance_moves_a_whole_pack_and_leaves_kit_and_purses(company):
     plan = company.plan(Balance())
-    assert plan.steps["Priest"] == "take off and give backpack with what is inside to Mule"
+    assert plan.steps["Priest"] == "Priest loads the backpack with what is inside onto Mule."
     assert moved(plan, "Fighter") == {"ration"}
     assert [each.rank for each in plan.after.carriers] == [0, 0, 0]
 
@@ -123,7 +123,7 @@ def test_bags_of_holding_are_taken_though_overfilled_or_many(dnd, bags):
 def test_the_fallen_go_on_the_cart_and_nothing_else_moves(company):
     company.join("Cart", kind="cart")
     company.hitch("Cart", "Mule")
-    assert company.plan(Rescue("Priest")).steps == {"Cart": "carry Priest"}
+    assert company.plan(Rescue("Priest")).steps == {"Cart": "Cart carries Priest."}
 
 
 def test_a_rescuer_gives_up_kit_at_need_but_never_clothes(company):
@@ -135,7 +135,7 @@ def test_a_rescuer_gives_up_kit_at_need_but_never_clothes(company):
 def test_an_impossible_rescue_gives_the_shortfall_and_a_hint_only_if_it_would_work(company):
     plan = company.plan(Rescue("Priest", by="Fighter", body=300))  # and 3 lb of clothes each
     assert (plan.excess, plan.notes) == (66, ("Mule could carry Priest alone.",))
-    assert company.plan(Rescue("Priest", body=3000)).notes == ()
+    assert company.plan(Rescue("Priest", body=3000)).notes[0].startswith("No heavier tier, no helper")
 
 
 def test_lighten_gives_up_a_pack_before_armour():

@@ -49,7 +49,7 @@ def test_a_table_is_planned_for_given_house_rules_taken_away_brought_back_and_de
     table = started(host).json()
     page = at(host, table)
     plan = re.search(r'"plan": "(\w+)"', page.post("/ask/loot", data={"up_to": "encumbered"}).text)[1]
-    assert "Pyros: take" in page.post("/do/plan", data={"plan": plan}).text
+    assert "Pyros takes" in page.post("/do/plan", data={"plan": plan}).text
     assert page.post("/api/import", json={"text": "2 daggers"}).json()["said"] == [
         "The ground gains 2 daggers."
     ]

@@ -115,6 +115,40 @@ def test_the_cart_is_shared_with_a_slider_and_willpower_lasts_a_turn(server, vis
     assert table.party.shared[0].shares == {"Zenith": 10, "Guntra": 30}
 
 
+def test_two_make_room_for_the_cart_lift_it_and_take_their_things_back(server, visit):
+    table = Table.new("nephilim", "party.toml", example=True)
+    before = [set(each.gear) for each in table.party.carriers]
+    desk = visit(server.master)
+    tap(card(desk, "ground"), "wooden cart")
+    tap(dialog(desk), "Lift together")
+    dialog(desk).get_by_role("slider", name="Guntra").fill("0")
+    tap(dialog(desk), "Make room first")
+    expect(dialog(desk)).to_contain_text("Zenith and Barissador lift the wooden cart together.")
+    tap(dialog(desk), "Carry this out")
+    tap(card(desk, "wooden cart"), "Put down")
+    for name in ("Zenith", "Barissador"):
+        tap(card(desk, name), "Take my things back")
+        told(desk, f"{name} takes back")
+    assert [set(each.gear) for each in table.party.carriers] == before
+
+
+def test_loot_is_offered_from_a_parked_cart_and_a_rescue_only_when_someone_is_down(server, visit):
+    table = Table.new("dnd5e", "party.toml", example=True)
+    table.join("Cart", "cart")
+    table.add("Cart", "70 pp")
+    desk = visit(server.master)
+    tap(desk, "Plan")
+    expect(dialog(desk)).to_contain_text("Lighten")
+    expect(dialog(desk)).not_to_contain_text("Rescue")
+    dialog(desk).get_by_label("From").first.select_option("Cart")
+    dialog(desk).get_by_role("button", name="Work it out").first.click()
+    expect(dialog(desk)).to_contain_text("70 pp from Cart")
+    desk.keyboard.press("Escape")
+    table.set("Wick", down=True)
+    tap(desk, "Plan")
+    expect(dialog(desk)).to_contain_text("Rescue")
+
+
 def test_a_sheet_is_uploaded_and_a_list_pasted_in_one_edit(table, server, visit):
     desk = visit(server.master)
     tap(desk, "More")

@@ -138,7 +138,7 @@ def test_a_plan_is_told_what_to_take_and_is_asked_again_once_stale(party, seat):
     expect(dialog(pip).get_by_label("Leave sp")).to_be_checked()
     party.remove("Pip", "backpack")
     tap(dialog(pip), "Ask again")
-    expect(dialog(pip)).to_contain_text("Pip: take idol")
+    expect(dialog(pip)).to_contain_text("Pip takes the idol")
     party.place("inn")
     tap(dialog(pip), "Carry this out")
     tap(dialog(pip).get_by_role("alert"), "Ask again")

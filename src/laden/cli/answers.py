@@ -1,6 +1,7 @@
 """Putting a question to the planner, and drawing or carrying out its answer."""
 
 import functools
+import os
 import shlex
 import signal
 import sys
@@ -55,7 +56,7 @@ def answer(question: BaseQuestion, apply: bool, seconds: float = 5) -> None:
         found = table.ask(question, budget)
     if isinstance(found, Options):
         if not apply:
-            return tell(found.view, _draw_options(found))
+            return tell(found.view, _draw_options(found, _as_typed()))
         if len(found.choices) > 1:
             raise BadInput(
                 "Say which row to carry out, with --up-to or --pace. Without --apply, this lists the rows."
@@ -73,7 +74,9 @@ def answer(question: BaseQuestion, apply: bool, seconds: float = 5) -> None:
 def _draw_ending(plan: Plan, is_done: bool) -> Iterator[str]:
     if plan.edits:
         yield "Done; laden undo takes it back." if is_done else "Add --apply to carry this out."
-    if is_done and plan.left and not plan.speaks_for_itself:
+    if is_done and plan.sets_aside:
+        yield from wrapped("To give everyone their things back later: laden reclaim", dim=True)
+    elif is_done and plan.left and not plan.speaks_for_itself:
         place = "" if (source := plan.left[0].source) == GROUND else shlex.quote(source)
         yield from wrapped(f"To leave the rest behind for good: laden abandon {place}", dim=True)
 
@@ -84,8 +87,8 @@ def _draw_plan(plan: Plan) -> Iterator[str]:
         yield from draw_change(plan.change)
         return
     yield from wrapped(plan.warning, 0, 2, fg="red")
-    for name, step in plan.steps.items():
-        yield from wrapped(f"{name}: {step}", 2, 2)
+    for step in plan.instructions:
+        yield from wrapped(step.text, 2, 2)
     if plan.left:
         yield from wrapped(f"Stays behind: {plan.left_text}", 2, 2)
     if plan.edits:
@@ -104,25 +107,42 @@ def _draw_notes(plan: Plan) -> Iterator[str]:
         yield from wrapped(note, 0, 2, dim=True)
 
 
-def _draw_options(found: Options) -> Iterator[str]:
+def _as_typed() -> str:
+    """The command that is running, with the options that make it the question that it is."""
+    words, asked = ["laden", "plan", "loot"], click.get_current_context().params
+    if given("file") != os.environ.get("LADEN_FILE", "party.toml"):
+        words += ["-f", str(given("file"))]
+    if asked["source"] != GROUND:
+        words += ["--from", asked["source"]]
+    words += [f"--{name}" for name in ("repack", "ditch") if asked[name]]
+    for name in ("take", "leave"):
+        for thing in asked[name]:
+            words += [f"--{name}", thing]
+    return shlex.join(words)
+
+
+def _draw_options(found: Options, command: str) -> Iterator[str]:
     options = found.choices
     rules = options[0].after.rules
     rows = [("Up to", "Carried", "Left", "Pace")]
-    for plan in options:
+    for plan, reason in found.rows:
         if plan.status == "impossible":
             rows.append((plan.limit, "-", "-", f"{rules.weight_text(plan.excess)} too much"))
         else:
-            pace = pace_text(plan.after, who=False) + (" (not proven best)" if plan.status == "good" else "")
+            remarks = [reason, "not proven best" if plan.status == "good" else ""]
+            pace = "; ".join(filter(None, [pace_text(plan.after, who=False), *remarks]))
             rows.append((plan.limit, rules.value_text(plan.value_carried), plan.left_figure, pace))
     yield from draw_table(rows, range(1, 3))
+    # What holds at the heaviest tier holds at all of them.
+    heaviest = options[-1]
+    yield from wrapped(heaviest.warning, 0, 2, fg="red")
     for plan in options[:-1]:
         if plan.stuck and plan.pace is None:
             yield from wrapped(f"Past {plan.tier} already: {listed(plan.stuck)}.", 0, 2, dim=True)
-    # What holds at the heaviest tier holds at all of them.
-    yield from _draw_notes(options[-1])
-    if options[-1].status != "impossible":
+    yield from _draw_notes(heaviest)
+    if heaviest.status != "impossible":
         by_pace = any(plan.pace is not None for plan in options)
-        yield "For a row's moves: laden plan loot --up-to TIER" + (", or --pace N" if by_pace else "")
+        yield f"For a row's moves: {command} --up-to TIER" + (", or --pace N" if by_pace else "")
 
 
 def asking(command: Callable[..., BaseQuestion]) -> Callable[..., None]:

@@ -58,7 +58,7 @@ def put_down(table: Table, whom: str) -> Change:
 @trying
 @force_option
 def share(item: str, names: tuple[str, ...], source: str, up_to: str | None, apply: bool) -> None:
-    """Lift a thing or a person together, or find the best split.
+    """Lift a thing or a person together. With no figures, plan how.
 
     \b
       laden share cart Zenith=25 Barissador=15

@@ -6,6 +6,7 @@ import click
 
 from laden.cli.options import (
     editing,
+    from_option,
     looking,
     open_table,
     who,
@@ -17,7 +18,7 @@ from laden.edits.change import Change
 from laden.table import Table
 
 _DAYS = click.IntRange(1, 1000)
-_source = click.option("--from", "source", metavar="PLACE", help="A place, or someone who is away.")
+_source = from_option("A place, or someone who is away.")
 _price = click.option("--price", metavar="P", help="For all of it: 40, or '3 gp 4 sp'.")
 
 

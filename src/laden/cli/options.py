@@ -30,6 +30,17 @@ def _shared_option(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=keep, **settings)
 
 
+def from_option(about: str, default: str | None = None) -> Decorator:
+    """`--from PLACE`. Two are refused, where Click would drop the first without a word."""
+
+    def only_one(_: click.Context, __: click.Parameter, places: tuple[str, ...]) -> str | None:
+        if len(places) > 1:
+            raise click.UsageError("Give --from once. For several places, run the command once for each.")
+        return places[0] if places else default
+
+    return click.option("--from", "source", multiple=True, callback=only_one, metavar="PLACE", help=about)
+
+
 file_option = _shared_option(
     "-f",
     "--file",
@@ -43,9 +54,7 @@ json_option = _shared_option("--json", is_flag=True, help="Print JSON.")
 players_option = _shared_option("--players", is_flag=True, help="Only what the players know.")
 dry_run_option = _shared_option("--dry-run", is_flag=True, help="Say what would happen; change nothing.")
 force_option = _shared_option("--force", is_flag=True, help="Overrule the game's limits.")
-source_option = click.option(
-    "--from", "source", default=GROUND, metavar="PLACE", help="A place other than the ground."
-)
+source_option = from_option("A place other than the ground.", GROUND)
 up_to_option = click.option("--up-to", metavar="TIER", help="The heaviest tier allowed, by name or rank.")
 
 

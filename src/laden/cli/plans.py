@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from laden.cli.answers import asking
-from laden.cli.options import source_option, up_to_option, who
+from laden.cli.options import from_option, source_option, up_to_option, who
 from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue
 
 _pace_option = click.option("--pace", metavar="N", help="The slowest speed allowed.")
@@ -26,7 +26,7 @@ def plan(ctx: click.Context, file: str | None) -> None:
 
 
 @plan.command()
-@click.option("--from", "source", metavar="PLACE", help="Also take all that lies there.")
+@from_option("Also take all that lies there.")
 @up_to_option
 @_pace_option
 @asking

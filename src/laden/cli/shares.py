@@ -3,13 +3,13 @@
 import click
 
 from laden.cli.answers import asking
-from laden.cli.options import pairs, up_to_option, who
+from laden.cli.options import from_option, pairs, up_to_option, who
 from laden.planner.questions.split import Split
 
 
 @click.command()
 @who("names", nargs=-1, metavar="[NAME[=SHARES]]...")
-@click.option("--from", "source", metavar="PLACE", help="Only the coins that lie there.")
+@from_option("Only the coins that lie there.")
 @up_to_option
 @asking
 def split(names: tuple[str, ...], source: str | None, up_to: str | None) -> Split:

@@ -9,6 +9,7 @@ from laden.cli.options import (
     Decorator,
     completing,
     editing,
+    from_option,
     held_names,
     who,
 )
@@ -200,7 +201,7 @@ def unload(table: Table, who: tuple[str, ...], at: str) -> Change:
 
 @click.command()
 @who(nargs=-1)
-@click.option("--from", "source", metavar="PLACE", help="Only from this place.")
+@from_option("Only from this place.")
 @editing
 def reclaim(table: Table, who: tuple[str, ...], source: str | None) -> Change:
     """Take back what was dropped, unloaded or moved in a rescue.

@@ -87,7 +87,7 @@ class Give(Edit, frozen=True):
             for stack, qty in pick(draft, source, which, usable=is_elsewhere, whose=whose):
                 if stack in around:
                     raise Refused(f"The {stack.entry.item} cannot go inside itself.")
-                parts.append(part := _taken_out(draft, stack, qty, source, holder))
+                parts.append(part := _taken_out(draft, stack, qty, source, holder, is_aside))
                 passed += self._pass_on(draft, part, source, holder)
                 move(draft, part, source, holder, target, aside)
         owner = draft.open(holder).owner
@@ -142,10 +142,10 @@ def _is_loot(rules: Rules, stack: Stack) -> bool:
     return owners.is_treasure(rules, look) or packs.is_purse(rules, look)
 
 
-def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Holder) -> Stack:
+def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Holder, is_aside: bool) -> Stack:
     """So many of a stack. It is set aside if it was in what is.
 
-    It remembers a bag that lightened it, by the name that the players know.
+    What is set aside remembers its bag, by the name that the players know. So does what a bag lightened.
     """
     draft.check_unbound(source.name, stack)
     bag = stack.parent.entry if stack.parent and stack.parent.parent else None
@@ -153,9 +153,12 @@ def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Hol
     part = stack.take(qty)
     if aside:
         part.entry = replace(part.entry, left_by=aside.left_by, left_after=aside.left_after)
-    if part.owner == holder.name:
+    is_newly_aside = is_aside and holder.name != source.name and not aside
+    if part.owner == holder.name and not is_newly_aside:
         part.entry = replace(part.entry, was_in="")
-    elif bag and (aside or (part.owner == source.name and lightens(draft.rules.facts(bag)))):
+    elif bag and (
+        aside or is_newly_aside or (part.owner == source.name and lightens(draft.rules.facts(bag)))
+    ):
         part.entry = replace(part.entry, was_in=looks.name_of(draft.rules, bag))
     return part
 

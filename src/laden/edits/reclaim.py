@@ -69,7 +69,7 @@ def _give_back(draft: Draft, claims: dict[Stack, Carrier]) -> dict[str, list[Sta
         stack.worn = 0
         ground.put(stack.take(stack.qty))
     taken = defaultdict[str, list[Stack]](list)
-    for stack in sorted(claims, key=lambda each: (-each.entry.left_after, bool(each.entry.was_in))):
+    for stack in _in_turn(draft, claims):
         taken[claims[stack].name] += _take_back(draft, stack, claims[stack], caps)
     for stack, spot in spots.items():
         if spot and stack.parent is ground:
@@ -77,10 +77,26 @@ def _give_back(draft: Draft, claims: dict[Stack, Carrier]) -> dict[str, list[Sta
     return taken
 
 
+def _in_turn(draft: Draft, claims: dict[Stack, Carrier]) -> list[Stack]:
+    """The latest first; but a bag comes back before what was taken out of it."""
+    bag_names = {each.entry.was_in for each in claims} - {""}
+    bags = [each for each in claims if bag_names & _names_of(draft, each)]
+    turns: list[Stack] = []
+    for stack in sorted(claims, key=lambda each: -each.entry.left_after):
+        turns += [
+            each
+            for each in bags
+            if claims[each].name == claims[stack].name and _is_bag_of(draft, each, stack)
+        ]
+        turns.append(stack)
+    return list(dict.fromkeys(turns))
+
+
 def _take_back(draft: Draft, stack: Stack, carrier: Carrier, caps: Caps) -> list[Stack]:
     """What came out of a bag goes back in, as far as there is room."""
     root, source, parts = draft.open(carrier), draft.holder_of(stack), []
-    bags = [each for each in root.inside if _is_bag_of(draft, each, stack)]
+    within = [*root.inside, *root.within()] if stack.entry.was_in else []
+    bags = [each for each in within if _is_bag_of(draft, each, stack) and each not in stack.with_all_inside()]
     for spot in (each for each in (*bags[:1], root) if stack not in parts):
         worn, is_there = worn_again(draft, carrier, stack, spot), source.name == carrier.name
         if count := stack.qty if is_there else room(draft, stack, spot, caps, worn):  # it may be in a pack
@@ -91,7 +107,11 @@ def _take_back(draft: Draft, stack: Stack, carrier: Carrier, caps: Caps) -> list
 
 
 def _is_bag_of(draft: Draft, bag: Stack, stack: Stack) -> bool:
-    return bag.qty == 1 and stack.entry.was_in in (bag.entry.item, looks.name_of(draft.rules, bag.entry))
+    return bag.qty == 1 and stack.entry.was_in in _names_of(draft, bag)
+
+
+def _names_of(draft: Draft, bag: Stack) -> set[str]:
+    return {bag.entry.item, looks.name_of(draft.rules, bag.entry)}
 
 
 def _name_the_rest(draft: Draft, stacks: list[Stack], why: str) -> None:

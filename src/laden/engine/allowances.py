@@ -75,6 +75,19 @@ def _still_moving(standing: Standing, rank: int) -> int:
     return rank
 
 
+def is_immobile(standing: Standing, rank: int) -> bool:
+    """Whether a load of that rank would keep them from moving at all."""
+    if rank == len(standing.bounds):
+        return True
+    effects = standing.effects if rank == standing.rank else at_rank(standing, rank).effects
+    return effects.get(MOVEMENT) == 0
+
+
+def is_stuck(standing: Standing, rank: int) -> bool:
+    """Whether a load of that rank would leave them immobile, or in a last resort such as dragging."""
+    return rank > top(standing) or is_immobile(standing, rank)
+
+
 def paces(report: Report) -> list[Amount]:
     """The paces that loading people could bring the party to, the quickest first."""
     by_walker = [each.values() for each in _speeds(report, tops(report, None)).values()]

@@ -34,9 +34,13 @@ class Bearer(Struct, kw_only=True):
     """The heaviest load at each rank that they may end in."""
     grades: list[int] = []
     """What each of those ranks counts for in the goal of the worst tier, or of the pace."""
+    halts: list[int] = []
+    """What each counts for in the goal that everyone walks: 0, 1 for a last resort, or `Bins.immobile`."""
+    walks_with: int = ENDLESS
+    """For someone who is stuck: the heaviest load at which they would not be."""
     is_person: bool = False
-    is_stuck: bool = False
-    """Past the question's tier, and let off it."""
+    is_let_off: bool = False
+    """Past the question's tier, and need not get down to it."""
 
 
 class Pocket(Struct, kw_only=True):
@@ -70,12 +74,23 @@ class Bins(Layout):
         }
         self.pockets = {number: self._pocket(bag) for number, bag in self.bags.items()}
         self._price_piles()
-        self.bearers = [Bearer(name=each.name, caps=[ENDLESS], grades=[0]) for each in self.holders]
+        self.bearers = [
+            Bearer(name=each.name, caps=[ENDLESS], grades=[0], halts=[0]) for each in self.holders
+        ]
         for bearer, standing, build in zip(self.bearers, self.report.carriers, builds, strict=False):
             self._describe(bearer, standing, build)
-        self.fallen = self.index.get(terms.fallen)
-        self.body = self.whole(self.report[terms.fallen].scope.get("body", 0)) if terms.fallen else 0
-        self.rescuers = [self.index[name] for name in terms.rescuers]
+        self.immobile = len(self.bearers) + 2
+        """One who cannot move counts for more than everyone in a last resort."""
+        self.lifted = self.index.get(terms.lifted)
+        self.body = sum(
+            self.whole(each.scope.get("body", 0))
+            for each in self.report.carriers
+            if each.name == terms.lifted
+        )
+        self.down = {
+            n for n, each in enumerate(self.report.party.carriers) if each.is_down or n == self.lifted
+        }
+        """Nothing of anyone else's is packed on these, even in a bag that makes it weigh nothing."""
         self.open = [n for n in range(len(self.bearers) + len(self.pockets)) if self._is_open(n)]
         """The bins that things may be put in."""
 
@@ -142,6 +157,7 @@ class Bins(Layout):
         for load in self.report.party.shared:
             parts = (edge.part for each in standings for edge in each.bears if edge.name == load.name)
             self.weight_scale *= math.lcm(*(part.denominator for part in parts))
+        self.weight_scale *= self._fineness_of_shares()
         whole = [tuple(map(self.whole, column)) for column in columns]
         distinct = list(dict.fromkeys(whole))
         self.builds = len(distinct)
@@ -155,16 +171,30 @@ class Bins(Layout):
         bag = self.bags.get(number)
         return bag.item.scale.denominator * self._fineness(bag.home) if bag else 1
 
+    def _fineness_of_shares(self) -> int:
+        """Into how many parts a unit is cut, for lifters to use all of their room between them."""
+        lifters = [each for each in self.report.carriers if each.name in self.terms.lifters]
+        if len(lifters) < 2:
+            return 1
+        limits = [limit for each in lifters for limit in each.bounds]
+        parts = math.lcm(*((limit.edge * self.weight_scale).denominator for limit in limits))
+        if any(limit.strict for limit in limits):  # each stays one part below, which costs less than a unit
+            parts *= 10 ** len(str(len(lifters)))
+        return int(parts)
+
     def _price_piles(self) -> None:
+        for pile in self.piles:
+            if pile.movable or not pile.held:
+                pile.price = owners.worth(self.rules, pile.entry)
         piles = [self.piles[n] for n in self.movable]
         people = [each for each in self.report.carriers if owners.is_person(self.rules, each.carrier)]
         light = self.whole(max((each.limits[allowances.top(each)] for each in people), default=0)) // _LIGHT
-        self.value_scale = math.lcm(*{pile.item.value.denominator for pile in piles if pile.item.value})
+        self.value_scale = math.lcm(*{pile.price.denominator for pile in piles if pile.price})
         for pile in piles:
             pile.is_light = pile.weights[0] <= light
             pile.heft = int(self.lots[pile.item.lot].weight) if pile.item.lot else pile.weights[0]
-            if (value := pile.item.value) is not None:
-                pile.value = value.numerator * self.value_scale // value.denominator
+            if pile.price is not None:
+                pile.value = pile.price.numerator * self.value_scale // pile.price.denominator
         kit, rate = [pile for pile in piles if pile.closeness >= Closeness.SPARE_KIT], 1
         optional = [pile for pile in piles if pile.optional]
         for pile in kit:
@@ -213,4 +243,6 @@ class Bins(Layout):
         if not bag.path:  # a shared load itself
             return bag.holder in terms.givers and (bag.item.is_container or bool(bag.children))
         is_to_hand = bag.movable or (bag.held and bag.holder in terms.receivers | terms.givers)
+        if self.index.get(bag.holder) in self.down and bag.held:  # it takes only their own things
+            is_to_hand = any(self.piles[n].holder == bag.holder for n in self.movable)
         return is_to_hand and self.pockets[number].rule.lightens

@@ -1,7 +1,7 @@
 """The last goal: as few steps as can be found, in a fixed amount of work. No step is left that could go."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 
 from laden.planner.loads import Loads, Score
 from laden.planner.piles import LEFT
@@ -10,6 +10,7 @@ _OUTWEIGHS = 10**6
 """Moving a thing disturbs this many times as much as moving one that is a degree less close."""
 _TINY, _TRIES = 7, 4000
 """With so few units every placement is tried, up to so many."""
+_TEAMS = 50
 
 
 def steps(loads: Loads, n: int) -> list[tuple[int, int]]:
@@ -23,8 +24,8 @@ def of(loads: Loads) -> int:
 
 
 def merit(loads: Loads) -> tuple[Score, int, int]:
-    """Lower is better: the goals decide, then the disturbance, and then the rescuer's tier."""
-    return loads.score, of(loads), loads.rescuers_rank
+    """Lower is better: the goals decide, then the disturbance, and then the team's tier."""
+    return loads.score, of(loads), loads.teams_rank
 
 
 def _cost(loads: Loads, n: int) -> int:
@@ -33,7 +34,8 @@ def _cost(loads: Loads, n: int) -> int:
     unmoved, cost = loads.unmoved(pile), 0
     for to in loads.at[n] if pile.movable else ():
         if to != unmoved:
-            is_own = pile.held and to in bags and bags[to].holder == pile.holder and not pile.worn
+            is_own_bag = to in bags and bool(bags[to].path) and bags[to].holder == pile.holder
+            is_own = is_own_bag and pile.held and not pile.worn
             cost += 1 if is_own else _OUTWEIGHS ** (1 + pile.closeness)
     return cost
 
@@ -84,7 +86,8 @@ class _Tidying:
     def _readiness(self, number: int) -> tuple[bool, int, int]:
         """Higher is readier: an animal, then more room within their tier, then a lighter tier."""
         bearer, rank = self.problem.bearers[number], self.loads.ranks[number]
-        return not bearer.is_person, bearer.caps[rank] - self.loads.load[number], -rank
+        room = 0 if number in self.loads.team else bearer.caps[rank] - self.loads.load[number]
+        return not bearer.is_person, room, -rank
 
     def _hands_on(self, n: int, to: int, other: int, count: int) -> bool:
         loads, mark = self.loads, len(self.loads.journal)
@@ -135,14 +138,15 @@ class _Exhaustion:
     def __init__(self, best: Loads) -> None:
         self.best, self.problem, self.tries = best, best.problem, 0
         self._least = merit(best)
-        for rescuer in self.problem.rescuers if best.rescuer is not None else (None,):
-            self.loads = Loads(self.problem, self.problem.emptied, rescuer)
+        teams = self.problem.teams(len(best.team)) if best.team else [()]
+        for team in islice(teams, _TEAMS):
+            self.loads = Loads(self.problem, self.problem.emptied, team)
             self._place(self.problem.movable, 0, 0)
 
     def _place(self, numbers: list[int], lost: int, cost: int) -> None:
         loads, problem = self.loads, self.problem
         is_over = any(number not in problem.pockets for number in loads.faults)
-        hope = max((lost, *loads.score[1:]), self._least[0]), cost, loads.rescuers_rank
+        hope = max(loads.score._replace(lost=lost), self._least[0]), cost, loads.teams_rank
         if is_over or self.tries > _TRIES or hope >= self._least:
             return
         if not numbers:

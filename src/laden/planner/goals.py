@@ -35,6 +35,15 @@ WORST_TIER = Goal("worst tier")
 PACE_LOST = Goal("pace lost")
 TIER_SUM = Goal("sum of tiers")
 TIERS = WORST_TIER, TIER_SUM
+BEARERS = Goal("bearers")
+"""How many share the fallen. Without this goal, all of `Terms.lifters` lift together."""
+CANNOT_MOVE = Goal("people who cannot move")
+LAST_RESORT = Goal("people in a last resort")
+WALKING = CANNOT_MOVE, LAST_RESORT
+"""These come before every question's own goals, if anyone who is up is stuck."""
+
+MOST_BEARERS = 4
+"""So many can get a hold of one fallen friend."""
 
 GIVING_UP = (
     _weight_of("fighting gear left", Closeness.VITAL),  # step 5
@@ -47,13 +56,22 @@ GIVING_UP = (
 )
 """What a plan gives up, from the last to the readiest. Step 1, moving cargo, costs only its disturbance."""
 
+LEAVING = (
+    Goal("supplies left", lambda pile: pile.is_insisted_on * _supplies(pile), is_weight=True),
+    Goal("unpriced things dropped", lambda pile: pile.is_insisted_on and pile.held and pile.value is None),
+    Goal("value dropped", lambda pile: pile.is_insisted_on * pile.held * (pile.value or 0)),
+    Goal("unpriced things left", lambda pile: pile.is_insisted_on and pile.value is None),
+    Goal("value left", lambda pile: pile.is_insisted_on * (pile.value or 0)),
+)
+"""For a question that is impossible: the least that it would have to leave, of what it may not."""
+
 
 class Terms(Struct, frozen=True, kw_only=True):
     """A question as data: where each thing may go, and what that costs."""
 
     report: Report
     goals: tuple[Goal, ...]
-    """In order: any losses, then the worst tier or the pace, then the sum of tiers."""
+    """In order: any losses, then the worst tier or the pace, then the sum of tiers or the bearers."""
     tops: dict[str, int]
     """The highest rank that each carrier may end in."""
     receivers: frozenset[str]
@@ -66,9 +84,16 @@ class Terms(Struct, frozen=True, kw_only=True):
     take_all: bool = False
     told: dict[Path, tuple[int, int]] = {}
     """For some things at the source: how many must come, and how many must not."""
-    fallen: str = ""
-    rescuers: tuple[str, ...] = ()
+    lifted: str = ""
+    """A person, or a shared load with no shares yet, that some of the `lifters` must bear."""
+    lifters: tuple[str, ...] = ()
     excused: frozenset[str] = frozenset()
     """Those who need not shed anything if they are past their tier already."""
     must_fit: str = ""
     """Someone who must reach their tier, or else there is no plan."""
+    sets_aside: bool = False
+    """Whether people can take back what they hand over."""
+    respects_asides: bool = False
+    """Whether what someone carries that was set aside stays with them."""
+    is_lenient: bool = False
+    """Whether things may be left after all that are pinned, must come, or are in the load that is lifted."""

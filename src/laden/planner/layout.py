@@ -58,7 +58,8 @@ class Layout:
                 if pile.qty == 1 and (_is_bag(pile) or not path or self._could_overfill(pile)):
                     pile.inside = len(self.holders) + len(self.bags)
                     self.bags[pile.inside] = pile
-                self._permit(pile, is_pinned or entry.pinned or not path, is_wanted)
+                if path and not is_frozen:
+                    self._permit(pile, is_pinned or entry.pinned, is_wanted)
                 if entry.holds:
                     pile.children = tuple(
                         child
@@ -69,7 +70,7 @@ class Layout:
             return numbers
 
         for n, entry in enumerate(owners.all_of(holder)):
-            visit(entry, () if is_shared else (n,), None, is_frozen)
+            visit(entry, () if is_shared else (n,), None, False)
 
     def _best_weapon_of(self, holder: Holder) -> Entry | None:
         """The dearest of their own; between equals, one that is in use, and then the heaviest."""
@@ -112,14 +113,30 @@ class Layout:
 
     def _permit(self, pile: Pile, is_pinned: bool, is_wanted: bool | None) -> None:
         terms, item = self.terms, pile.item
-        if item.bound or is_wanted is False or (is_pinned and not is_wanted):
+        if item.bound or is_wanted is False:
+            return
+        if is_pinned and not (is_wanted or (pile.held and terms.is_lenient)):
             return
         if not pile.held:
-            pile.movable, pile.optional = True, not (terms.take_all or is_wanted)
-        elif not (pile.worn and (item.slot == CLOTHES or self._changes_limits(pile))):
+            pile.movable = True
+            pile.optional = not (terms.take_all or is_wanted)
+        elif not self._stays(pile):
             pile.closeness = self._closeness(pile)
             pile.movable = pile.closeness <= terms.reach
             pile.optional = pile.movable and terms.droppable(item)
+        if terms.is_lenient and pile.movable:
+            pile.is_insisted_on = is_pinned or self.is_in_the_load(pile) or not pile.optional
+            pile.optional = True
+
+    def is_in_the_load(self, pile: Pile) -> bool:
+        """Whether it is inside a thing that is to be lifted."""
+        return pile.holder == self.terms.lifted and isinstance(self.holders[self.index[pile.holder]], Shared)
+
+    def _stays(self, pile: Pile) -> bool:
+        """Whether its holder keeps a thing, however little they would mind parting with it."""
+        if pile.entry.left_by and self.terms.respects_asides:
+            return True
+        return pile.worn and (pile.item.slot == CLOTHES or self._changes_limits(pile))
 
     def _bind(self, container: Pile) -> None:
         """A container is as close as the closest thing in it, and stays, or is kept, if that must be."""
@@ -135,14 +152,30 @@ class Layout:
         in_pack = pile.parent is not None and self.piles[pile.parent].item.slot == PACK
         is_spare = in_pack and SUPPLY in item.tags  # the torches in a pack, unlike the one in hand
         is_carried_kit = KIT in item.tags and pile.owner == pile.holder and not is_spare
-        if is_carried_kit or (pile.worn and item.slot != PACK):
-            if pile.holder == self.terms.fallen or self._is_carried(pile.holder):
+        if is_carried_kit or (pile.worn and item.slot != PACK) or self.is_in_an_outfit(pile):
+            if pile.holder == self.terms.lifted or self._is_carried(pile.holder):
                 return Closeness.VALUABLES
             return Closeness.VITAL if self._is_vital(pile) else Closeness.SPARE_KIT
         if pile.owner == PARTY:
             return Closeness.PARTYS
+        if owners.is_money(self.rules, pile.entry):
+            return Closeness.PURSE
         is_dear = MAGIC in item.tags or owners.is_treasure(self.rules, pile.entry)
         return Closeness.VALUABLES if is_dear else Closeness.CAMP_GEAR
+
+    def is_in_an_outfit(self, pile: Pile) -> bool:
+        """Whether it is worn as part of a group, which is how some character sheets list a suit of armour.
+
+        Such a group is worn, weighs nothing and is no container. No treasure or supply is worn in it.
+        """
+        if pile.parent is None or pile.owner != pile.holder:
+            return False
+        group = self.piles[pile.parent]
+        if group.item.weight or group.item.is_container or group.item.slot == PACK:
+            return False
+        if not (group.worn or self.is_in_an_outfit(group)):
+            return False
+        return SUPPLY not in pile.item.tags and not owners.is_treasure(self.rules, pile.entry)
 
     def _is_carried(self, name: str) -> bool:
         """A rider who is awake still fights."""
@@ -153,7 +186,12 @@ class Layout:
     def _is_vital(self, pile: Pile) -> bool:
         is_best = pile.entry is self._best_weapon and (pile.worn or not pile.entry.worn)
         is_magic = MAGIC in pile.item.tags and pile.item.slot != WEAPON
-        return is_best or is_magic or VITAL in pile.item.tags or (pile.worn and pile.item.slot == ARMOUR)
+        is_armour = (pile.worn and pile.item.slot == ARMOUR) or self._is_grouped_armour(pile)
+        return is_best or is_magic or is_armour or VITAL in pile.item.tags
+
+    def _is_grouped_armour(self, pile: Pile) -> bool:
+        """A piece of an outfit is armour, unless the game knows it for something else."""
+        return pile.item.slot in ("", ARMOUR) and self.is_in_an_outfit(pile)
 
     def _changes_limits(self, pile: Pile) -> bool:
         """Gauntlets of ogre power stay on: a plan takes each carrier's limits as given."""

@@ -3,25 +3,46 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
 from laden.engine.bins import taken_as
 from laden.model.amounts import Amount
-from laden.planner.bins import Bins
-from laden.planner.goals import TIER_SUM
+from laden.planner.fast import tiers
+from laden.planner.goals import BEARERS, TIER_SUM
 from laden.planner.piles import LEFT, Pile
+
+if TYPE_CHECKING:
+    from laden.planner.problem import Problem
 
 Placement = list[dict[int, int]]
 """For each pile, how many of it are in each bin."""
-Score = tuple[int, int, int]
-"""The losses as one figure, the worst grade, and the sum of tiers if that is a goal."""
+Team = tuple[int, ...]
+"""The bearers who have the lifted load between them."""
 Pools = dict[str, int]
 """How many units there are of each lot."""
+TOO_HEAVY = -2
+"""Among the `faults`, if the team cannot bear the lifted load."""
+
+
+class Score(NamedTuple):
+    """How good a placement is. Lower is better, and the earlier figure decides."""
+
+    halted: int = 0
+    lost: int = 0
+    """All the losses, as one figure."""
+    worst: int = 0
+    tier_sum: int = 0
+    """This and the next are 0 where they are no goal."""
+    bearers: int = 0
 
 
 class Loads:
-    """`aims` has the load that each bearer is packed to, and `faults` the bins that are past all limits."""
+    """`aims` has the load that each bearer is packed to, and `faults` the bins that are past all limits.
 
-    def __init__(self, problem: Bins, placement: Placement, rescuer: int | None = None) -> None:
+    A `team`'s loads are without the lifted one. Their `ranks` are with it, split as well as it can be.
+    """
+
+    def __init__(self, problem: "Problem", placement: Placement, team: Team = ()) -> None:
         self.problem, self.piles, self.pockets = problem, problem.piles, problem.pockets
         bins = range(len(problem.bearers) + len(problem.pockets))
         self.at: Placement = [{} for _ in placement]
@@ -33,15 +54,16 @@ class Loads:
         """For the inside of each bag, the bin that the bag is in."""
         self.lost = 0
         self.journal: list[tuple[int, int, int, int]] = []
+        self.others_things = dict.fromkeys(problem.pockets, 0)
+        """How many things in each bag were not with the bag's holder at the start."""
         self._counts_sum = TIER_SUM in problem.terms.goals
+        self._bearers = len(team) if BEARERS in problem.terms.goals else 0
         for n, counts in enumerate(placement):
             for number, count in counts.items():
                 self._add(n, number, count)
-        self.rescuer = rescuer
+        self.team = team
         self.bears = [each.bears for each in problem.bearers]
         self.borne_by: list[list[tuple[int, Amount]]] = [[] for _ in self.bears]
-        if rescuer is not None and problem.fallen is not None:
-            self.bears[rescuer] = {**self.bears[rescuer], problem.fallen: 1}
         for n, edges in enumerate(self.bears):
             for other, part in edges.items():
                 self.borne_by[other].append((n, part))
@@ -50,24 +72,43 @@ class Loads:
     def reckon(self) -> None:
         """Work out every load afresh."""
         bearers = self.problem.bearers
-        self.load, self.ranks, self.grades = ([0] * len(bearers) for _ in range(3))
+        self.load, self._ranks, self._grades, self.halts = ([0] * len(bearers) for _ in range(4))
+        self._is_split = not self.team
         self.aims, self.faults = [each.caps[-1] for each in bearers], set[int]()
         for number in range(len(self.weights)):
             self._refresh(number)
 
     def copy(self) -> "Loads":
         """The same placement, with no journal and no aims."""
-        return Loads(self.problem, self.at, self.rescuer)
+        return Loads(self.problem, self.at, self.team)
 
     @property
     def score(self) -> Score:
-        """Lower is better, and the earlier figure decides."""
-        return self.lost, max(self.grades), sum(self.ranks) if self._counts_sum else 0
+        """The figures that the goals are read from."""
+        tier_sum = sum(self.ranks) if self._counts_sum else 0
+        return Score(sum(self.halts), self.lost, max(self.grades), tier_sum, self._bearers)
 
     @property
-    def rescuers_rank(self) -> int:
-        """The tier of whoever has the fallen. It decides between plans that are otherwise as good."""
-        return 0 if self.rescuer is None else self.ranks[self.rescuer]
+    def ranks(self) -> list[int]:
+        """Each bearer's tier."""
+        self._split()
+        return self._ranks
+
+    @property
+    def grades(self) -> list[int]:
+        """What each bearer's tier counts for in the goal of the worst tier, or of the pace."""
+        self._split()
+        return self._grades
+
+    @property
+    def teams_rank(self) -> int:
+        """The worst tier in the team. It decides between plans that are otherwise as good."""
+        return max((self.ranks[n] for n in self.team), default=0)
+
+    @property
+    def lifted_weight(self) -> int:
+        """What the team must bear."""
+        return 0 if self.problem.lifted is None else self.problem.body + self.load[self.problem.lifted]
 
     # Changes
 
@@ -139,14 +180,25 @@ class Loads:
     def fits(self, number: int) -> bool:
         """Whether a bin, and all that it weighs on, is within its aim."""
         if pocket := self.pockets.get(number):
-            return number not in self.faults and (not pocket.rule.scale or self.fits(self.where[number]))
-        return self.load[number] <= self.aims[number] and all(self.fits(n) for n, _ in self.borne_by[number])
+            if number in self.faults or (
+                self.others_things[number] and self.top(number) in self.problem.down
+            ):
+                return False
+            return not pocket.rule.scale or self.fits(self.where[number])
+        return self.spare(number) >= 0 and all(self.fits(n) for n, _ in self.borne_by[number])
+
+    def spare(self, number: int) -> int:
+        """How far a bearer is within their aim. A team and its load also share what the team has to spare."""
+        own = self.aims[number] - self.load[number]
+        if self.team and (number in self.team or number == self.problem.lifted):
+            return min(own, sum(self.aims[n] - self.load[n] for n in self.team) - self.lifted_weight)
+        return own
 
     def room(self, number: int) -> int:
         """About how much more weight `fits` in a bin."""
         if not (pocket := self.pockets.get(number)):
             above = (self.room(n) // part for n, part in self.borne_by[number])
-            return min([self.aims[number] - self.load[number], *above])
+            return min([self.spare(number), *above])
         if not self.works(number):
             return -1
         fill, rule = self.fill(number), pocket.rule
@@ -218,7 +270,9 @@ class Loads:
         if pile.inside is not None:
             (self.bags[number].append if count > 0 else self.bags[number].remove)(pile.inside)
         if number in self.tags:
-            self.tags[number][taken_as(self.pockets[number].bag.item, pile.item)] += count
+            bag = self.pockets[number].bag
+            self.tags[number][taken_as(bag.item, pile.item)] += count
+            self.others_things[number] += count * (pile.holder != bag.holder)
 
     def _refresh(self, number: int) -> None:
         if pocket := self.pockets.get(number):
@@ -230,16 +284,45 @@ class Loads:
             return
         problem, bearer = self.problem, self.problem.bearers[number]
         load, pools = self.contents(number, bearer.build, False)
-        load += bearer.base + (problem.body if number == self.rescuer else 0)
+        load += bearer.base
         for name, units in pools.items():
             load += int(problem.lots[name].weighs(units))
         for other, part in self.bears[number].items():
             load += int(self.load[other] * part)
         self.load[number], rank = load, bisect_left(bearer.caps, load)
-        self._mark(number, is_past := rank == len(bearer.caps))
-        self.ranks[number], self.grades[number] = rank, bearer.grades[-1 if is_past else rank]
+        is_burdened = number in problem.down and self._has_others_things(number)
+        self._mark(number, rank == len(bearer.caps) or is_burdened)
+        self._rank(number, rank)
+        if self.team:
+            room = sum(problem.bearers[n].caps[-1] - self.load[n] for n in self.team)
+            self._mark(TOO_HEAVY, room < self.lifted_weight)
+            self._is_split = False
         for other, _ in self.borne_by[number]:
             self._refresh(other)
+
+    def _has_others_things(self, number: int) -> bool:
+        return any(self.others_things[bag] or self._has_others_things(bag) for bag in self.bags[number])
+
+    def _rank(self, number: int, rank: int) -> None:
+        bearer = self.problem.bearers[number]
+        within = min(rank, len(bearer.caps) - 1)
+        self._ranks[number] = rank
+        self._grades[number] = bearer.grades[within]
+        self.halts[number] = bearer.halts[within]
+
+    def _split(self) -> None:
+        """Put the team in the lowest tiers at which they can bear the lifted load between them."""
+        if self._is_split:
+            return
+        self._is_split = True
+        bearers = self.problem.bearers
+        rooms = [[cap - self.load[n] for cap in bearers[n].caps] for n in self.team]
+        grades = [bearers[n].grades for n in self.team]
+        others = (grade for n, grade in enumerate(self._grades) if n not in self.team)
+        worst_anyway = max(others, default=0) if self._counts_sum else 0
+        ranks = tiers.lightest(rooms, grades, self.lifted_weight, worst_anyway)
+        for place, n in enumerate(self.team):
+            self._rank(n, ranks[place] if ranks else len(bearers[n].caps))
 
     def _mark(self, number: int, is_at_fault: bool) -> None:
         (self.faults.add if is_at_fault else self.faults.discard)(number)

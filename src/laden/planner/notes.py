@@ -4,56 +4,116 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
+from laden.engine.report import Report
 from laden.model.amounts import ratio
 from laden.model.errors import listed
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Closeness, Pile
 from laden.planner.problem import Problem
-from laden.rules.schema import SUPPLY
+from laden.rules.schema import SUPPLY, WEAPON
 
 _MOST = 3
+_WHY_STUCK = {
+    Closeness.PARTYS: "this plan moves only the party's things",
+    Closeness.PURSE: "this plan moves no kit, and nothing pinned",
+    Closeness.VITAL: "that much is clothes, pinned, or cannot be put down",
+}
+"""By the closest things that a question may move."""
 
 
-def stuck(problem: Problem) -> tuple[str, ...]:
-    """Those who are past the question's tier, and are let off it."""
-    terms = problem.terms
-    if terms.must_fit or terms.fallen:
+def past_the_tier(loads: Loads) -> tuple[str, ...]:
+    """Those who were let off the question's tier, and end past it."""
+    terms = loads.problem.terms
+    if terms.must_fit or terms.lifted:
         return ()
-    return tuple(each.name for each in problem.bearers if each.is_stuck)
+    ranks = zip(loads.problem.bearers, loads.ranks, strict=True)
+    return tuple(each.name for each, rank in ranks if each.is_let_off and rank > terms.tops[each.name])
 
 
 def on_failure(problem: Problem) -> Iterator[str]:
-    terms, bare = problem.terms, problem.bare
-    if problem.fallen is not None:
-        weight = problem.body + bare.load[problem.fallen]
-        if team := _team(problem, weight, alone=True):
-            hint = f"share {terms.fallen}'s weight" if len(team) > 1 else f"carry {terms.fallen} alone"
-            yield f"{listed(team)} could {hint}."
-    elif terms.must_fit:
+    """Why there is no plan, where the shortfall does not say it all."""
+    terms = problem.terms
+    if terms.must_fit:
         yield f"That much of {terms.must_fit}'s load is clothes, pinned, or not theirs to put down."
-    elif past := [problem.bearers[n].name for n in sorted(problem.start.faults) if n < len(problem.bearers)]:
-        yield f"Past the tier already: {listed(past)}."
+    elif not terms.lifted:
+        past = [each.name for n, each in enumerate(problem.bearers) if n in problem.start.faults]
+        if past:
+            yield f"{listed(past)} would have to carry less, and the others have too little room."
     for pile in (each for each in problem.piles if not each.held and terms.told.get(each.path, (0, 0))[0]):
         yield from _sharing(problem, pile)
-    if terms.take_all and terms.source:
-        yield "To take only what fits, ask for a plan for loot."
 
 
-def disarming(loads: Loads) -> str:
-    """Who gives up what they fight with, if anyone does."""
+def warnings(loads: Loads) -> Iterator[str]:
+    """Who still cannot walk, and who gives up what they fight with."""
+    yield from _still_stuck(loads)
+    for who, things in disarmed(loads).items():
+        yield f"{who} gives up what they fight with: {listed(things)}."
+    problem = loads.problem
+    for holder in (problem.bearers[n].name for n in sorted(problem.down)):
+        weapons = [
+            (pile, at) for pile, at in zip(loads.piles, loads.at, strict=True) if _is_weapon_of(holder, pile)
+        ]
+        if weapons and all(at.keys() == {LEFT} for _, at in weapons):
+            names = listed(dict.fromkeys(pile.entry.item for pile, _ in weapons))
+            yield f"{holder} will have no weapon, as the plan leaves their {names} behind."
+
+
+def _is_weapon_of(holder: str, pile: Pile) -> bool:
+    return pile.held and pile.item.slot == WEAPON and pile.holder == pile.owner == holder
+
+
+def disarmed(loads: Loads) -> dict[str, list[str]]:
+    """Each who is up and gives up what they fight with, and the things."""
     things = defaultdict[str, list[str]](list)
     for pile, at in zip(loads.piles, loads.at, strict=True):
-        if pile.closeness == Closeness.VITAL and at.keys() - {pile.home}:
+        if (
+            pile.closeness == Closeness.VITAL
+            and at.keys() - {pile.home}
+            and not _holds_what_is_vital(loads, pile)
+        ):
             things[pile.holder].append(pile.entry.item)
-    return " ".join(f"{who} gives up what they fight with: {listed(each)}." for who, each in things.items())
+    return things
+
+
+def _holds_what_is_vital(loads: Loads, pile: Pile) -> bool:
+    return any(loads.piles[child].closeness == Closeness.VITAL for child in pile.children)
+
+
+def _still_stuck(loads: Loads) -> Iterator[str]:
+    problem = loads.problem
+    for n, bearer in enumerate(problem.bearers):
+        if not loads.halts[n]:
+            continue
+        tier = problem.report.carriers[n].tiers[loads.ranks[n]]
+        state = "still cannot move" if loads.halts[n] == problem.immobile else f"is still {tier}"
+        if loads.load[n] <= bearer.walks_with:
+            yield f"{bearer.name} {state}, whatever they carry."
+            continue
+        limit = problem.report.carriers[n].bounds[max(0, bearer.halts.count(0) - 1)]
+        excess = ratio(loads.load[n], problem.weight_scale) - limit.most(problem.rules.file.load.grain)
+        could_shed = problem.bare.load[n] <= bearer.walks_with
+        why = "nobody has room for it" if could_shed else _WHY_STUCK[problem.terms.reach]
+        advice = f" Ask to lighten {bearer.name}." if problem.terms.reach < Closeness.VITAL else ""
+        too_much = problem.rules.weight_text(excess)
+        yield f"{bearer.name} {state}: they have {too_much} too much, and {why}.{advice}"
+
+
+def on_the_fallen(after: Report) -> Iterator[str]:
+    """Those who are down, and whom nobody carries, halt the party whatever a plan does."""
+    if fallen := [each.name for each in after.walkers if each.carrier.is_down]:
+        yield f"Nobody carries {listed(fallen)}. Plan a rescue before the party moves on."
 
 
 def on_plan(problem: Problem, loads: Loads) -> Iterator[str]:
-    if names := stuck(problem):
+    """What might make the table ask something else."""
+    halted = {each.name for each, halt in zip(problem.bearers, loads.halts, strict=True) if halt}
+    if names := [each for each in past_the_tier(loads) if each not in halted]:
         is_excused = problem.terms.excused.issuperset(names)
-        outcome = "and gaining no load" if is_excused else "by what no plan may move"
-        yield f"Past the tier already, {outcome}: {listed(names)}."
-    if not (problem.rates or problem.terms.fallen):
+        outcome = (
+            "so they take nothing on" if is_excused else "and this plan cannot move enough to change that"
+        )
+        yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} past the tier already, {outcome}."
+    if not problem.rates:
         yield from _slowed_by_kit(problem, loads)
     left = [pile for pile, at in zip(problem.piles, loads.at, strict=True) if LEFT in at]
     lying = list({pile.entry.item: pile for pile in left if pile.optional and not pile.held}.values())
@@ -62,9 +122,8 @@ def on_plan(problem: Problem, loads: Loads) -> Iterator[str]:
     for pile in [each for each in lying if each.value is None][:_MOST]:
         yield from _cost_of_bringing(problem, loads, pile)
     if any(pile.value for pile in lying) and (brought := dict.fromkeys(_light_and_unpriced(loads))):
-        yield f"With no price to go by, and light, these come before any coins: {listed(brought, most=8)}."
-    if dropped := [pile.entry.item for pile in left if pile.held and pile.value is None]:
-        yield f"With no value to go by, the plan drops {listed(dict.fromkeys(dropped), most=8)}."
+        things = listed(brought, most=8)
+        yield f"What is light and has no price is taken before any coins: {things}."
     if supplies := [pile.entry.item for pile in left if pile.held and SUPPLY in pile.item.tags]:
         yield f"This drops supplies: {listed(dict.fromkeys(supplies), most=8)}."
     if pinned := [pile.entry.item for pile in left if pile.entry.pinned]:
@@ -99,14 +158,14 @@ def _slowed_by_kit(problem: Problem, loads: Loads) -> Iterator[str]:
         yield f"Only giving up kit would get {listed(names)} down a tier. Ask to lighten them for that."
 
 
-def _team(problem: Problem, weight: int, alone: bool = False) -> list[str]:
-    """The fewest who could bear a weight between them; nobody if one could, unless `alone` will do."""
+def _team(problem: Problem, weight: int) -> list[str]:
+    """The fewest who could bear a weight between them; nobody if one could alone."""
     rooms, team = {n: problem.bare.room(n) for n in problem.open if n < len(problem.bearers)}, []
     for n, room in sorted(rooms.items(), key=lambda each: -each[1]):
         if weight > 0 < room:
             team.append(problem.bearers[n].name)
             weight -= room
-    return team if weight <= 0 and (alone or len(team) > 1) else []
+    return team if weight <= 0 and len(team) > 1 else []
 
 
 def _cost_of_bringing(problem: Problem, loads: Loads, pile: Pile) -> Iterator[str]:

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+from laden.model.amounts import Amount
 from laden.model.party import Entry, Path
 from laden.rules.schema import Item
 
@@ -12,13 +13,15 @@ LEFT = -1
 
 
 class Closeness(IntEnum):
-    """How much someone minds parting with a thing. The first three are cargo."""
+    """How much someone minds parting with a thing. The first four are cargo."""
 
     PARTYS = 0
     CAMP_GEAR = 1
     VALUABLES = 2
-    SPARE_KIT = 3
-    VITAL = 4
+    PURSE = 3
+    """Someone's own coins."""
+    SPARE_KIT = 4
+    VITAL = 5
     """What they fight with."""
 
 
@@ -41,8 +44,13 @@ class Pile(Struct, kw_only=True, gc=False):
     closeness: Closeness = Closeness.PARTYS
     movable: bool = False
     optional: bool = False
+    is_insisted_on: bool = False
+    """Whether only `Terms.is_lenient` lets it be left."""
     is_light: bool = False
+    price: Amount | None = None
+    """What one would fetch."""
     value: int | None = None
+    """The same, in whole numbers."""
     worth: int = 0
     """All the question's losses if one is left behind, as one figure."""
     upset: int = 0

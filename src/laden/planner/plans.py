@@ -1,6 +1,8 @@
 """A plan: what to do, what it leads to, and how sure we are that nothing is better."""
 
-from typing import Any, Literal
+from collections import defaultdict
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -10,10 +12,10 @@ from laden.engine.report import MOVEMENT, Report
 from laden.model.amounts import Amount, plain, shown
 from laden.model.errors import listed
 from laden.model.party import Entry
-from laden.planner.goals import VALUE_LEFT
-from laden.planner.steps import Move, Step, told
+from laden.planner.goals import VALUE_LEFT, WALKING, Goal
+from laden.planner.steps import Instruction, Move, Step, counted, instructions
 from laden.views.data import report_view
-from laden.views.wording import effect_text
+from laden.views.wording import effect_text, pace_text
 
 
 class Result(Struct, frozen=True):
@@ -36,8 +38,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     moves: tuple[Move, ...] = ()
     """All that changes hands, with what goes along inside a container."""
     doings: tuple[Step, ...] = ()
-    lifts: dict[str, str] = {}
-    """What each is to do that is not a move: carry someone, or take a share."""
+    opening: tuple[Instruction, ...] = ()
+    closing: tuple[Instruction, ...] = ()
+    """What is done before the moves, and after them."""
+    lifted: str = ""
     left: tuple[Move, ...] = ()
     """What stays behind: not picked up, or dropped."""
     value_carried: Amount = 0
@@ -48,13 +52,17 @@ class Plan(Struct, frozen=True, kw_only=True):
     """If impossible, the least weight that does not fit."""
     notes: tuple[str, ...] = ()
     warning: str = ""
-    """To be read before the steps: someone gives up what they fight with."""
+    """To be read before the steps: someone still cannot walk, or gives up what they fight with."""
+    disarmed: tuple[str, ...] = ()
+    """Those who are up, and give up what they fight with."""
+    sets_aside: bool = False
+    """Whether people can take back what it parts them from."""
     offered: tuple[tuple[Entry, int], ...] = ()
     """Each stack that lay at the source, with how many of it come."""
     unpriced: int = 0
     """How many of the things that stay behind have no value to go by."""
     stuck: tuple[str, ...] = ()
-    """Those who are past the tier already, and are let off it."""
+    """Those who were past the tier already, and still are."""
     tier: str = ""
     """For loot, the tier that nobody goes past."""
     pace: Amount | None = None
@@ -88,6 +96,15 @@ class Plan(Struct, frozen=True, kw_only=True):
         """For loot, what was asked for: a tier, or a pace."""
         return self.tier if self.pace is None else effect_text(self.after.rules, MOVEMENT, self.pace)
 
+    def figure(self, goal: Goal) -> Amount:
+        """How it does on a goal; 0 if the question has no such goal."""
+        return next((each.figure for each in self.goals if each.goal == goal.name), 0)
+
+    def heavier_than(self, other: "Plan") -> list[str]:
+        """Those whom this plan leaves in a heavier tier than the other does."""
+        pairs = zip(self.after.carriers, other.after.carriers, strict=True)
+        return [here.name for here, there in pairs if here.rank > there.rank]
+
     @property
     def gaps(self) -> list[str]:
         """For each goal that is not proven: how far from the best it may be."""
@@ -105,21 +122,38 @@ class Plan(Struct, frozen=True, kw_only=True):
         """The status, as a sentence."""
         if self.status == "impossible":
             return f"Impossible: it is at least {self.after.rules.weight_text(self.excess)} too much."
+        if self.status == "best" and any(map(self.figure, WALKING)):
+            return "No plan of this kind gets everyone walking." + (
+                " This one is the best." if self.edits else ""
+            )
         if self.status == "best":
             return "Proven best." if self.edits else "Nothing to do: no plan is better."
         gaps = f": {'. '.join(self.gaps)}" if self.gaps else ""
         return f"Good, but not proven best{gaps}."
 
     @property
+    def instructions(self) -> list[Instruction]:
+        """All that is to be done, as sentences to read aloud, in the order in which it happens."""
+        return [*self.opening, *instructions(self.after, self.doings, self.lifted), *self.closing]
+
+    @property
     def steps(self) -> dict[str, str]:
-        """For each person with something to do: `take 400 sp; give harp to Chiron`."""
-        return told(self.after, self.doings, self.lifts)
+        """Each carrier's own part of the `instructions`."""
+        parts = defaultdict[str, list[str]](list)
+        for who, text in self.instructions:
+            parts[who].append(text)
+        return {who: " ".join(texts) for who, texts in parts.items()}
 
     @property
     def left_text(self) -> str:
         """`2 spears and sword (worth 120 sp)`."""
         rules = self.after.rules
-        things = [rules.label(each.item, each.qty) for each in self.left]
+        things = [
+            counted(rules, each.item, each.qty)
+            if each.item in rules.coins
+            else rules.label(each.item, each.qty)
+            for each in self.left
+        ]
         value = rules.value_text(self.value_left)
         text = listed(things, most=20)
         return f"{text} (worth {value})" if self.value_left and text != value else text
@@ -139,6 +173,7 @@ class Plan(Struct, frozen=True, kw_only=True):
             "verdict": self.verdict,
             "warning": self.warning,
             "moves": moves,
+            "instructions": [each.text for each in self.instructions],
             "steps": self.steps,
             "goals": self.goals,
             "excess": self.excess,
@@ -152,6 +187,21 @@ class Plan(Struct, frozen=True, kw_only=True):
         }
 
 
+def tiers_text(names: list[str], report: Report) -> str:
+    """`Ann and Bo unencumbered, Mule encumbered`."""
+    by_tier = defaultdict[str, list[str]](list)
+    for name in names:
+        by_tier[report[name].tier].append(name)
+    return ", ".join(f"{listed(alike, most=4)} {tier}" for tier, alike in by_tier.items())
+
+
+class Row(NamedTuple):
+    """A plan that is worth choosing. If another at its pace brings more, `reason` says what speaks for it."""
+
+    plan: Plan
+    reason: str = ""
+
+
 class Options(Struct, frozen=True):
     """A loot plan for each tier, the lightest first; and where speeds differ, one for each other pace."""
 
@@ -159,16 +209,24 @@ class Options(Struct, frozen=True):
     by_pace: tuple[Plan, ...] = ()
 
     @property
-    def choices(self) -> list[Plan]:
-        """Those worth choosing among, the quickest first. One that is slower and brings no more is not."""
+    def rows(self) -> list[Row]:
+        """The best haul for each pace, the quickest first, and smaller ones that leave someone lighter.
+
+        A plan that is slower than another, and brings no more, has no row.
+        """
         possible = [each for each in (*self.plans, *self.by_pace) if each.status != "impossible"]
-        kept: list[Plan] = []
-        for plan in sorted(possible, key=lambda each: -each.speed):
-            if not any(
-                each.value_left <= plan.value_left and each.unpriced <= plan.unpriced for each in kept
-            ):
-                kept.append(plan)
-        return [each for each in self.plans if each.status == "impossible"] + kept
+        rows = [Row(each) for each in self.plans if each.status == "impossible"]
+        quicker: list[Plan] = []
+        for _, alike in groupby(sorted(possible, key=lambda each: -each.speed), key=_pace):
+            kept = _at_one_pace([each for each in alike if not any(_brings_all(q, each) for q in quicker)])
+            quicker += [each.plan for each in kept]
+            rows += kept
+        return rows
+
+    @property
+    def choices(self) -> list[Plan]:
+        """The plans of the `rows`."""
+        return [each.plan for each in self.rows]
 
     def view(self) -> dict[str, Any]:
         """What `laden plan loot --json` prints."""
@@ -176,3 +234,28 @@ class Options(Struct, frozen=True):
             "options": [each.view() for each in self.plans],
             "by_pace": [each.view() for each in self.by_pace],
         }
+
+
+def _pace(plan: Plan) -> str:
+    return pace_text(plan.after, who=False)
+
+
+def _brings_all(plan: Plan, other: Plan) -> bool:
+    """Whether a plan's haul is at least as good as another's."""
+    return plan.value_left <= other.value_left and plan.unpriced <= other.unpriced
+
+
+def _at_one_pace(plans: list[Plan]) -> list[Row]:
+    """The rows of some plans that go at one pace, the richest last."""
+
+    def cost(plan: Plan) -> tuple[Amount, int, int]:
+        return plan.value_left, plan.unpriced, sum(each.rank for each in plan.after.carriers)
+
+    rows: list[Row] = []
+    for plan in sorted(plans, key=cost):
+        richer = [each.plan for each in rows if _brings_all(each.plan, plan)]
+        if not richer:
+            rows.append(Row(plan))
+        elif all(each.heavier_than(plan) and not _brings_all(plan, each) for each in richer):
+            rows.append(Row(plan, f"keeps {tiers_text(richer[-1].heavier_than(plan), plan.after)}"))
+    return rows[::-1]

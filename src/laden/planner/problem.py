@@ -1,14 +1,16 @@
 """A question's bins, with where things start and how heavy each bearer may end."""
 
+from bisect import bisect_left
 from collections import Counter
-from itertools import chain
+from collections.abc import Iterable
+from itertools import chain, combinations
 
 from laden.engine import allowances
 from laden.engine.assessment import slowness_at
 from laden.engine.report import Standing
-from laden.planner.bins import Bins
-from laden.planner.goals import PACE_LOST, WORST_TIER, Terms
-from laden.planner.loads import Loads
+from laden.planner.bins import ENDLESS, Bins
+from laden.planner.goals import BEARERS, MOST_BEARERS, PACE_LOST, WALKING, WORST_TIER, Terms
+from laden.planner.loads import Loads, Team
 from laden.planner.piles import LEFT
 
 
@@ -30,8 +32,34 @@ class Problem(Bins):
         self.bare = Loads(self, self.emptied)
         """Without all that may move."""
         self._limit_bearers()
+        self.goals = terms.goals
+        if any(each.walks_with != ENDLESS for each in self.bearers):
+            self.goals = (*WALKING, *terms.goals)
+        self.lifters = [n for n in map(self.index.__getitem__, terms.lifters) if self._could_walk(n)]
+        """Those of the question's lifters who could walk."""
+        for n in self.lifters:
+            self._hold_to_walking(n)
+        self.sharers = [n for n in self.lifters if BEARERS not in terms.goals or not self._is_vehicle(n)]
+        """Those of them who can bear a part, beside others."""
+        self.most_bearers = (
+            min(MOST_BEARERS, max(1, len(self.sharers))) if BEARERS in terms.goals else len(self.lifters)
+        )
         self.start.reckon()
         self.bare.reckon()
+
+    @property
+    def least_lifted(self) -> int:
+        """What the lifted load weighs, without all that may come off it."""
+        return 0 if self.lifted is None else self.body + self.bare.load[self.lifted]
+
+    def teams(self, size: int) -> Iterable[Team]:
+        """Every team of so many that could be asked to lift."""
+        return combinations(self.lifters if size == 1 else self.sharers, size)
+
+    def hoped_rank(self, n: int) -> int:
+        """The highest rank at which a bearer is no more stuck than they would be with nothing to shed."""
+        halts = self.bearers[n].halts
+        return max(rank for rank, halt in enumerate(halts) if halt <= self.bare.halts[n])
 
     def _limit_bearers(self) -> None:
         terms, absent = self.terms, self.report.party.absent
@@ -39,32 +67,69 @@ class Problem(Bins):
             n: each for n, each in enumerate(self.report.carriers) if not (each.parked or each.name in absent)
         }
         for n, standing in here.items():
-            bearer, top, load = self.bearers[n], terms.tops[standing.name], self.start.load[n]
-            caps = [self.cap(limit) for limit in standing.bounds]
-            lowest = next((rank for rank, cap in enumerate(caps) if self.bare.load[n] <= cap), len(caps))
-            gains_nothing = [*caps[: standing.rank], load]
-            is_past = standing.rank > top and standing.name != terms.must_fit
-            bearer.is_stuck = is_past and (standing.name in terms.excused or lowest > top)
-            if not bearer.is_stuck:
-                is_spared = standing.name not in terms.receivers and standing.rank <= top
-                bearer.caps = gains_nothing if is_spared else caps[: top + 1]
-            elif standing.name in terms.excused or lowest > allowances.top(standing):
-                bearer.caps = gains_nothing
-            else:
-                bearer.caps = caps[: lowest + 1]
-            bearer.grades = [rank if WORST_TIER in terms.goals else 0 for rank in range(len(bearer.caps))]
+            bearer = self.bearers[n]
+            is_stuck = standing.name in terms.receivers and self._halt(standing, standing.rank) > 0
+            bearer.caps = self._caps(n, standing, is_stuck)
+            ranks = range(len(bearer.caps))
+            bearer.halts = [self._halt(standing, rank) if is_stuck else 0 for rank in ranks]
+            bearer.grades = [self._grade(standing, rank) for rank in ranks]
+            if is_stuck:
+                walking = (rank for rank in range(standing.rank) if not self._halt(standing, rank))
+                bearer.walks_with = self.cap(standing.bounds[max(walking, default=0)])
         if PACE_LOST in terms.goals:
             afoot = {n: each for n, each in here.items() if each.name in terms.receivers}
             self._grade_pace(afoot)
 
+    def _caps(self, n: int, standing: Standing, is_stuck: bool) -> list[int]:
+        """The heaviest load at each rank that a carrier may end in."""
+        terms, top = self.terms, self.terms.tops[standing.name]
+        caps = [self.cap(limit) for limit in standing.bounds]
+        gaining_nothing = [*caps[: standing.rank], self.start.load[n]]
+        if standing.rank <= top:
+            takes_more = standing.name in terms.receivers and not is_stuck
+            return caps[: top + 1] if takes_more else gaining_nothing
+        lowest = bisect_left(caps, self.bare.load[n])
+        is_excused = standing.name in terms.excused
+        if standing.name == terms.must_fit or not (is_excused or lowest > top):
+            return caps[: top + 1]
+        self.bearers[n].is_let_off = True
+        return gaining_nothing if is_excused or lowest > allowances.top(standing) else caps[: lowest + 1]
+
+    def _halt(self, standing: Standing, rank: int) -> int:
+        """A last resort that the question allows by name is no halt."""
+        if allowances.is_immobile(standing, rank):
+            return self.immobile
+        return int(rank > max(allowances.top(standing), self.terms.tops[standing.name]))
+
+    def _grade(self, standing: Standing, rank: int) -> int:
+        """In a lift, a bystander counts only for a tier that the plan puts them in."""
+        lifters = self.terms.lifters
+        is_bystander = bool(lifters) and standing.name not in lifters and rank <= standing.rank
+        return rank if WORST_TIER in self.terms.goals and not is_bystander else 0
+
     def _grade_pace(self, afoot: dict[int, Standing]) -> None:
-        """Any pace as good as the present one has the grade 0."""
-        ranks = {n: range(min(len(self.bearers[n].caps), len(each.bounds))) for n, each in afoot.items()}
-        slowness = {n: [slowness_at(each, rank) for rank in ranks[n]] for n, each in afoot.items()}
-        now = max((slowness[n][each.rank] for n, each in afoot.items() if each.rank in ranks[n]), default=())
+        """Any pace as good as that of those who can walk now has the grade 0."""
+        slowness = {
+            n: [slowness_at(each, rank) for rank, halt in enumerate(self.bearers[n].halts) if not halt]
+            for n, each in afoot.items()
+        }
+        walking = (slowness[n][each.rank] for n, each in afoot.items() if each.rank < len(slowness[n]))
+        now = max(walking, default=())
         worse = sorted({each for each in chain(*slowness.values()) if each > now})
         for n, own in slowness.items():
             grades = self.bearers[n].grades
             for rank in range(len(grades)):
-                slowest = max(own[: rank + 1])
-                grades[rank] = 1 + worse.index(slowest) if slowest > now else 0
+                slowest = max(own[: rank + 1], default=now)
+                grades[rank] = sum(pace <= slowest for pace in worse)
+
+    def _could_walk(self, n: int) -> bool:
+        bearer = self.bearers[n]
+        return not bearer.halts[0] and self.bare.load[n] <= bearer.walks_with
+
+    def _hold_to_walking(self, n: int) -> None:
+        bearer = self.bearers[n]
+        count = bearer.halts.count(0)
+        del bearer.caps[count:], bearer.grades[count:], bearer.halts[count:]
+
+    def _is_vehicle(self, n: int) -> bool:
+        return self.rules.kinds[self.report.carriers[n].carrier.kind].role == "vehicle"

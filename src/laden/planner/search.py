@@ -9,7 +9,7 @@ from laden.planner import disturbance
 from laden.planner.budget import Budget
 from laden.planner.fast import attempts
 from laden.planner.fast.relaxation import Relaxation
-from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER, Terms
+from laden.planner.goals import BEARERS, CANNOT_MOVE, LAST_RESORT, PACE_LOST, TIER_SUM, WORST_TIER, Terms
 from laden.planner.loads import Loads, Score
 from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
@@ -35,8 +35,10 @@ class Search:
     """`run` finds `best` and a bound for each goal, or that it `is_impossible`, or neither."""
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.budget, self.goals = problem, budget, problem.terms.goals
+        self.problem, self.budget, self.goals = problem, budget, problem.goals
         self.relaxation = Relaxation(problem)
+        if CANNOT_MOVE in self.goals and not self.relaxation.is_possible:
+            self.relaxation = Relaxation(problem, is_hopeful=False)
         self.best: Loads | None = None
         self.bounds: list[int] = []
         self.is_impossible = not self.relaxation.is_possible
@@ -56,10 +58,27 @@ class Search:
         self.best = self.best and disturbance.lessen(self.best)
         return self
 
+    def any_plan(self) -> Loads | None:
+        """A placement that the question allows, however poor; None if there is none, or none was found."""
+        if not self.is_impossible:
+            self._offer(attempts.first_plan(self.relaxation, self.budget))
+            if not self.best:
+                self._settle(0)
+        return self.best
+
     def figures(self, score: Score) -> list[int]:
         """A score as a figure for each goal."""
-        tiers = {WORST_TIER: score[1], PACE_LOST: score[1], TIER_SUM: score[2]}
-        return self.problem.losses(score[0]) + [tiers[goal] for goal in self.goals if not goal.loss]
+        immobile, in_last_resort = divmod(score.halted, self.problem.immobile)
+        others = {
+            CANNOT_MOVE: immobile,
+            LAST_RESORT: in_last_resort,
+            WORST_TIER: score.worst,
+            PACE_LOST: score.worst,
+            TIER_SUM: score.tier_sum,
+            BEARERS: score.bearers,
+        }
+        losses = iter(self.problem.losses(score.lost))
+        return [next(losses) if goal.loss else others[goal] for goal in self.goals]
 
     def shortfall(self) -> int:
         """If it is impossible: the least weight by which the loads must pass their limits."""
@@ -80,7 +99,7 @@ class Search:
         least = self.figures(self.relaxation.bound)
         reached = self.figures(self.best.score) if self.best else least
         if reached[:number] != least[:number]:
-            least = self.figures((0, *self.problem.bare.score[1:]))
+            least = self.figures(self._least_whatever_else)
         bound: float = least[number]
         if (not self.best or bound < self.figures(self.best.score)[number]) and self._may_solve():
             is_last = number == len(self.goals) - 1
@@ -91,6 +110,12 @@ class Search:
             self.bounds.append(int(min(bound, self.figures(self.best.score)[number])))
         else:
             self.is_impossible = bound == math.inf
+
+    @property
+    def _least_whatever_else(self) -> Score:
+        """Figures that no plan beats, whatever it does on the other goals."""
+        bare = self.problem.bare.score
+        return bare._replace(halted=0, lost=0, bearers=int(BEARERS in self.goals))
 
     def _may_solve(self) -> bool:
         problem = self.problem
@@ -127,9 +152,7 @@ class Search:
         problem, best = self.problem, self.best
         haul = {n: problem.piles[n].qty - best.at[n].get(LEFT, 0) for n in problem.movable}
         aims = {n: each.caps[best.ranks[n]] for n, each in enumerate(problem.bearers)}
-        loads = attempts.packed(
-            problem, haul, aims, [] if best.rescuer is None else [best.rescuer], self.budget
-        )
+        loads = attempts.packed(problem, haul, aims, [best.team], self.budget)
         if not loads and self.budget.left:
             model = self._model
             rows = self._no_worse(model, len(self.goals))

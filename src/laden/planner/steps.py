@@ -1,16 +1,16 @@
-"""What moves in a plan, and how each player is told their part."""
+"""What moves in a plan, and the sentences that tell the table to do it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from laden.engine.report import Report
 from laden.model.errors import listed
+from laden.rules import owners
+from laden.rules.names import singular
 from laden.rules.ruleset import Rules
-
-_Things = Counter[tuple[str, str]]
-"""How many of each thing, with what goes along inside it."""
 
 
 class Move(Struct, frozen=True):
@@ -27,49 +27,130 @@ class Step(Move, frozen=True):
     """What a player does at once: a stack, part of one, or a container with its contents, to one receiver."""
 
     is_worn: bool = False
-    contents: str = ""
-    """What goes along inside it: `what is inside`, `the rest` or nothing."""
+    out_of: str = ""
+    """The container that it is in."""
+    is_early: bool = False
+    """Whether it must come out before that container goes."""
+    is_part: bool = False
+    remark: str = ""
+    """What follows its name: what tells it from its namesakes, and what goes along inside it."""
 
 
-def told(report: Report, steps: Iterable[Step], lifts: dict[str, str]) -> dict[str, str]:
-    """For each person with something to do: `take 400 sp; give harp to Chiron`."""
-    party = report.party
-    carriers, shared = [each.name for each in party.carriers], [each.name for each in party.shared]
-    down = {each.name for each in party.carriers if each.is_down}
-    phrases: dict[str, dict[tuple[str, str], _Things]] = defaultdict(lambda: defaultdict(Counter))
-    # What comes out of a container does so before the container goes.
-    for step in sorted(steps, key=lambda step: step.source != step.target or bool(step.into)):
-        who = next((each for each in (step.source, step.target) if each in carriers), "Someone")
-        phrases[who][_phrase(step, carriers, shared)][step.item, step.contents] += step.qty
-    lines = {}
-    for who in ("Someone", *carriers):
-        words = [
-            f"{verb} {_listed(report.rules, things)}{end}" for (verb, end), things in phrases[who].items()
-        ]
-        words += [lifts[who]] if who in lifts else []
-        if words:
-            lines[who] = ("have someone " if who in down else "") + "; ".join(words)
-    return lines
+class Instruction(NamedTuple):
+    """A sentence to read aloud, with the carrier whom it concerns most."""
+
+    who: str
+    text: str
 
 
-def _listed(rules: Rules, things: _Things) -> str:
-    return listed(
-        rules.label(item, qty) + (f" with {contents}" if contents else "")
-        for (item, contents), qty in things.items()
-    )
+class _Route(NamedTuple):
+    """Steps that have all this in common are told in one sentence."""
+
+    source: str
+    out_of: str
+    is_worn: bool
+    target: str
+    into: str | None
 
 
-def _phrase(step: Step, carriers: list[str], shared: list[str]) -> tuple[str, str]:
-    """The words before and after the things."""
-    bag = step.into or (step.target if step.target in shared and step.target not in carriers else "")
-    off = "take off and " if step.is_worn else ""
-    if step.source == step.target and not step.into:
-        return ("unpack", "") if step.source in carriers else ("tip out", "")
-    if step.source not in carriers:
-        whence = f" from the {step.source}" if step.source in shared else ""
-        return "take", f"{whence} into the {bag}" if bag else whence
-    if step.target == step.source or (bag and step.target not in carriers):
-        return f"{off}put", f" in the {bag}"
-    if step.target not in carriers:
-        return f"{off}drop", ""
-    return (f"{off}put", f" in {step.target}'s {bag}") if bag else (f"{off}give", f" to {step.target}")
+class _Thing(NamedTuple):
+    item: str
+    is_part: bool
+    remark: str
+
+
+def instructions(report: Report, steps: Iterable[Step], down: str = "") -> list[Instruction]:
+    """The steps as sentences, in the order in which they can be done. Who is `down` does nothing."""
+    teller = _Teller(report, down)
+    routes = defaultdict[_Route, Counter[_Thing]](Counter)
+    for step in sorted(steps, key=teller.turn):
+        route = _Route(step.source, step.out_of, step.is_worn, step.target, step.into)
+        routes[route][_Thing(step.item, step.is_part, step.remark)] += step.qty
+    return [teller.tell(route, things) for route, things in routes.items()]
+
+
+def counted(rules: Rules, item: str, qty: int) -> str:
+    """`3 javelins`, and `1 javelin`."""
+    label = rules.label(item, qty)
+    return f"1 {label}" if label == item else label
+
+
+class _Teller:
+    def __init__(self, report: Report, down: str) -> None:
+        party = report.party
+        self.rules, self.ground = report.rules, party.ground.name
+        self.carriers = {each.name: n for n, each in enumerate(party.carriers)}
+        self.loads = {each.name for each in party.shared if each.entry}
+        self.people = set(owners.people(report.rules, party))
+        self.able = {each.name for each in party.carriers if not each.is_down} & self.people - {down}
+
+    def turn(self, step: Step) -> tuple[int, int]:
+        """Unpack, drop, hand over, pick up, and fill bags once they have got to whoever will have them."""
+        seat = self.carriers.get(step.source, self.carriers.get(step.target, -1))
+        if step.is_early:
+            return 0, seat
+        if step.into:
+            return 4, seat
+        if step.source not in self.carriers:
+            return 3, seat
+        return 1 if step.target == self.ground else 2, seat
+
+    def tell(self, route: _Route, things: Counter[_Thing]) -> Instruction:
+        """Whoever has the things does it, or else whoever gets them. If neither can, anyone may."""
+        actor = next((each for each in (route.source, route.target) if each in self.able), "")
+        named = listed(self._label(thing, qty) for thing, qty in things.items())
+        clauses = []
+        if taken := self._taken(route, actor, named):
+            clauses.append(("take", taken))
+            named = self._pronoun(things)
+        if whither := self._whither(route, actor):
+            verb, place = whither
+            clauses.append((verb, f"{named} {place}".rstrip()))
+        if actor:
+            text = f"{actor} " + " and ".join(f"{verb}s {rest}" for verb, rest in clauses)
+        else:
+            text = " and ".join(f"{verb} {rest}" for verb, rest in clauses)
+            text = text[0].upper() + text[1:]
+        concerned = (each for each in (actor, route.target, route.source) if each in self.carriers)
+        return Instruction(next(concerned, "Someone"), f"{text}.")
+
+    def _taken(self, route: _Route, actor: str, things: str) -> str:
+        """What follows `take`; nothing if the things are to hand."""
+        source, bag = route.source, route.out_of
+        if source == actor and not bag:
+            return f"off {things}" if route.is_worn else ""
+        if bag:
+            whose = f"{source}'s" if source in self.carriers and source != actor else "the"
+            return f"{things} out of {whose} {bag}"
+        if source in self.loads:
+            return f"{things} out of the {source}"
+        if source != self.ground:
+            return f"{things} {'off' if route.is_worn else 'from'} {source}"
+        return things if actor and not route.into else ""
+
+    def _whither(self, route: _Route, actor: str) -> tuple[str, str] | None:
+        """The verb that ends the step, and what follows the things; None if taking them is all."""
+        target = route.target
+        if route.into:
+            whose = f"{target}'s" if target in self.carriers and target != actor else "the"
+            return "put", f"in {whose} {route.into}"
+        if target == actor:
+            return ("keep", "") if route.source == actor else None
+        if target in self.loads:
+            return "put", f"in the {target}"
+        if target not in self.carriers:
+            return ("drop", "") if actor else ("leave", "behind")
+        if target == route.source:
+            return "leave", f"on {target}"
+        return ("give", f"to {target}") if target in self.people else ("load", f"onto {target}")
+
+    def _label(self, thing: _Thing, qty: int) -> str:
+        """`the harp`, `1 javelin`, `1 cp`, `3 javelins`."""
+        if qty > 1 or thing.is_part or thing.item in self.rules.coins:
+            return counted(self.rules, thing.item, qty) + thing.remark
+        has_article = thing.item.casefold().startswith(("the ", "a ", "an "))
+        return (thing.item if has_article else f"the {thing.item}") + thing.remark
+
+    def _pronoun(self, things: Counter[_Thing]) -> str:
+        name = next(iter(things)).item
+        return "it" if things.total() == 1 and singular(name) == name else "them"

@@ -131,6 +131,14 @@ def resale_price(rules: Rules, entry: Described) -> Amount | None:
     return item.value * rate if rate and item.value is not None else None
 
 
+def worth(rules: Rules, entry: Described) -> Amount | None:
+    """What one would fetch: its value if it is treasure or magic, or if the game has no rate for resale."""
+    item = rules.facts(entry)
+    if not item.value or MAGIC in item.tags or is_treasure(rules, entry):
+        return item.value
+    return resale_price(rules, entry) or item.value
+
+
 def is_kit(rules: Rules, entry: Entry) -> bool:
     """Whether its owner needs it on them: it is in use and is no pack, or the game tags it so."""
     item = rules.facts(entry)

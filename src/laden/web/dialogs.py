@@ -166,8 +166,7 @@ def share(visit: Visit) -> str:
     shares: dict[str, Amount] = borne or dict.fromkeys(chosen or able, 1)
     if chosen or not lifted:
         with suppress(LadenError):
-            plan = Lift(what, tuple(chosen or able), source).plan(report, Budget())
-            shares = next((edit.shares for edit in plan.edits if isinstance(edit, Share)), shares)
+            shares = Lift(what, tuple(chosen or able), source).shares_as_they_are(report, Budget()) or shares
     if lifted:
         load, line = lifted, report.line(lifted)
     else:

@@ -6,12 +6,12 @@ from itertools import islice
 
 from laden.model.errors import BadInput, NeedsBody
 from laden.model.party import GROUND
-from laden.planner.plans import Options, Plan
-from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue, Split
+from laden.planner.plans import Options, Plan, Row
+from laden.planner.questions.kinds import Balance, Lift, Lighten, Loot, Question, Rescue, Split
 from laden.table import said_of
 from laden.views.wording import line_value
 from laden.web.board import MOST_ROWS, rows
-from laden.web.orders import body_of
+from laden.web.orders import body_of, shared_thing
 from laden.web.shown_plans import ShownPlan
 from laden.web.visits import Visit, picked
 
@@ -30,8 +30,8 @@ def loot(visit: Visit) -> str:
     take, leave = (tuple(map(picked, visit.every(name))) for name in ("take", "leave"))
     ditch, repack = bool(visit["ditch"]), bool(visit["repack"])
     found = visit.table.ask(Loot(visit["up_to"] or None, source, ditch, repack, take, leave))
-    options = found.choices if isinstance(found, Options) else [found]
-    shown = [(*_kept(visit, each), _second_thoughts(visit, each)) for each in options]
+    options = found.rows if isinstance(found, Options) else [Row(found)]
+    shown = [(*_kept(visit, plan), reason, _second_thoughts(visit, plan)) for plan, reason in options]
     return visit.render("dialogs/loot", rules=report.rules, options=shown)
 
 
@@ -74,10 +74,18 @@ def _rescue(visit: Visit) -> Rescue:
     return Rescue(visit.holder(), visit.holder("by") or None, visit["up_to"] or None, body_of(visit) or None)
 
 
+def _lift(visit: Visit) -> Lift:
+    """By those whose sliders are not at nothing."""
+    what, source = shared_thing(visit)
+    names = (name for name, part in visit.by_holder("share").items() if part != "0")
+    return Lift(what, tuple(names), source, body=body_of(visit) or None)
+
+
 QUESTIONS = {
     "loot": loot,
     "balance": _asking(lambda v: Balance(v.holder("source") or None, v["up_to"] or None, v["pace"] or None)),
     "lighten": _asking(lambda v: Lighten(v.holder(), v["to"] or None)),
     "rescue": _asking(_rescue),
+    "share": _asking(_lift),
     "split": _asking(_split),
 }

@@ -12,7 +12,16 @@ from laden.engine.bins import Bin, taken_as
 from laden.model.amounts import Amount, divided_up
 from laden.planner.bins import ENDLESS
 from laden.planner.exact.highs import CONSTANT, Program, Sum, summed
-from laden.planner.goals import PACE_LOST, TIER_SUM, WORST_TIER, Goal
+from laden.planner.goals import (
+    BEARERS,
+    CANNOT_MOVE,
+    LAST_RESORT,
+    PACE_LOST,
+    TIER_SUM,
+    WALKING,
+    WORST_TIER,
+    Goal,
+)
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Pile
 from laden.planner.problem import Problem
@@ -42,7 +51,9 @@ class Model:
 
     def __init__(self, problem: Problem, soft: bool = False) -> None:
         self.problem, self.program = problem, Program()
-        self.costs: dict[Goal, Sum] = {goal: defaultdict(int) for goal in (*problem.terms.goals, TIER_SUM)}
+        self.costs: dict[Goal, Sum] = {
+            goal: defaultdict(int) for goal in (*problem.goals, *WALKING, TIER_SUM)
+        }
         self.upset: Sum = {}
         """A linear likeness of the disturbance."""
         self.excess: Sum = {}
@@ -60,19 +71,24 @@ class Model:
         }
         for number in problem.pockets:
             self._limit_pocket(number)
-        self._rescuers = {n: self.program.variable(1) for n in problem.rescuers}
-        self._carrying = {n: self.program.variable(ANY, whole=False) for n in problem.rescuers}
+            self._spare_the_fallen(number)
+        self._in_team = {n: self.program.variable(1) for n in problem.lifters}
+        self._shares = {n: self.program.variable(ANY, whole=False) for n in problem.lifters}
+        if problem.lifted is not None:
+            self._lift(problem.lifted)
         self._limit_bearers(soft)
 
     def _place_piles(self) -> None:
         problem = self.problem
         choosy = [bag.item for bag in problem.bags.values() if bag.item.takes]
+        down_with_bags = {bag.holder for bag in problem.bags.values() if self._is_down(bag)}
         classes: dict[object, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
         for n, pile in enumerate(problem.piles):
             if pile.movable:
                 tags = tuple(taken_as(bag, pile.item) for bag in choosy)
                 apart = n if pile.upset else None  # handing it over has a cost of its own
-                packing = pile.weights, pile.item.lot, tags, pile.inside, pile.item.scale, apart
+                whose = pile.holder if pile.holder in down_with_bags else ""
+                packing = pile.weights, pile.item.lot, tags, pile.inside, pile.item.scale, apart, whose
                 origin = pile.home, pile.home_weights, pile.closeness, pile.optional, pile.worth
                 classes[packing][origin].append(n)
             elif pile.held:
@@ -135,17 +151,41 @@ class Model:
             program.require(-ANY, summed([(fill, 1), ({is_over: span}, -1)]), pocket.admits)
             program.require(-ANY, summed([(fill, 1), (over, -1), ({is_over: span}, 1)]), pocket.most)
 
+    def _is_down(self, pile: Pile) -> bool:
+        """Whether it starts on someone who is down."""
+        return pile.held and self.problem.index[pile.holder] in self.problem.down
+
+    def _spare_the_fallen(self, number: int) -> None:
+        """Their bag takes others' things only once it, or a bag that it is in, has left them."""
+        bag = self.problem.bags[number]
+        if not self._is_down(bag):
+            return
+        others = _total([each.units for each in self._contents[number] if each.pile.holder != bag.holder])
+        moves, outer = list[Sum](), self.problem.bags.get(number)
+        while outer:
+            at_home = _total([each.units for each in self._contents[outer.home] if each.pile is outer])
+            moves.append(summed([(ALWAYS, 1), (at_home, -1)]))
+            outer = self.problem.bags.get(outer.home)
+        most = math.ceil(self.program.most(others))
+        self.program.require(-ANY, summed([(others, 1), (_total(moves), -most)]), 0)
+
+    def _lift(self, lifted: int) -> None:
+        """Its whole weight goes to those who are in the team. One who cannot share is in it alone."""
+        problem, program = self.problem, self.program
+        borne: Sum = dict.fromkeys(self._shares.values(), 1)
+        program.require(problem.body, summed([(borne, 1), (self._load(lifted), -1)]), ANY)
+        places: Sum = {
+            chosen: 1 if n in problem.sharers else problem.most_bearers for n, chosen in self._in_team.items()
+        }
+        program.require(1, places, problem.most_bearers)
+        for n, chosen in self._in_team.items():
+            program.require(-ANY, {self._shares[n]: 1, chosen: -problem.start.lifted_weight}, 0)
+        self.costs[BEARERS] = dict.fromkeys(self._in_team.values(), 1)
+
     def _limit_bearers(self, soft: bool) -> None:
         problem, program = self.problem, self.program
         worst = program.variable(max(max(each.grades) for each in problem.bearers))
         self.costs[WORST_TIER] = self.costs[PACE_LOST] = {worst: 1}
-        if problem.fallen is not None:  # their weight goes to the one who is chosen, and to nobody else
-            borne: Sum = dict.fromkeys(self._carrying.values(), 1)
-            program.require(problem.body, summed([(borne, 1), (self._load(problem.fallen), -1)]), ANY)
-            program.require(1, dict.fromkeys(self._rescuers.values(), 1), 1)
-            most = problem.body + problem.start.load[problem.fallen]
-            for n, chosen in self._rescuers.items():
-                program.require(-ANY, {self._carrying[n]: 1, chosen: -most}, 0)
         for n, bearer in enumerate(problem.bearers):
             if bearer.caps[-1] == ENDLESS:
                 continue
@@ -153,6 +193,9 @@ class Model:
             program.require(1, dict.fromkeys(at, 1), 1)
             program.require(-ANY, {**{each: bearer.grades[rank] for each, rank in at.items()}, worst: -1}, 0)
             self.costs[TIER_SUM].update(at)
+            for variable, rank in at.items():
+                if halt := bearer.halts[rank]:
+                    self.costs[CANNOT_MOVE if halt == problem.immobile else LAST_RESORT][variable] = 1
             room: Sum = {variable: bearer.caps[rank] for variable, rank in at.items()}
             if soft:
                 over = program.variable(ANY)
@@ -173,7 +216,7 @@ class Model:
                 lots = program.variable(max(0, divided_up(most - lot.unweighed, step)))
                 program.require(-ANY, summed([(units, 1), ({lots: step}, -1)]), lot.unweighed)
                 parts.append(({lots: 1}, lot.weight))
-            self._loads[n] = summed([*parts, ({self._carrying[n]: 1} if n in self._carrying else {}, 1)])
+            self._loads[n] = summed([*parts, ({self._shares[n]: 1} if n in self._shares else {}, 1)])
         return self._loads[n]
 
     def _weigh(self, number: int, build: int, in_weightless: bool) -> tuple[Sum, PoolSums]:
@@ -244,9 +287,8 @@ class Model:
                 ends = Counter({number: values[variable] for number, variable in group.ends.items()})
                 for n in group.piles:
                     placement[n] = _dealt(problem.piles[n], ends, arrivals)
-        return Loads(
-            problem, placement, next((n for n, each in self._rescuers.items() if values[each]), None)
-        )
+        team = (n for n, chosen in self._in_team.items() if values[chosen] or BEARERS not in problem.goals)
+        return Loads(problem, placement, tuple(team))
 
 
 def _total(parts: list[Sum]) -> Sum:

@@ -1,43 +1,67 @@
-"""Which hauls, tiers and rescuers to try to pack, and in what order."""
+"""Which hauls, tiers and teams to try to pack, and in what order."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
 from laden.planner import disturbance
 from laden.planner.budget import Budget
-from laden.planner.fast.packing import Packing
+from laden.planner.fast.packing import Aims, Packing
 from laden.planner.fast.relaxation import Haul, Relaxation
-from laden.planner.goals import TIER_SUM
-from laden.planner.loads import Loads
+from laden.planner.goals import BEARERS, TIER_SUM
+from laden.planner.loads import Loads, Team
 from laden.planner.problem import Problem
 
-_RESCUERS = 4
+_LONE_BEARERS = 4
+"""So many are tried, of those who could carry the fallen alone."""
 
 
 def first_plan(relaxation: Relaxation, budget: Budget) -> Loads | None:
     """The best haul in the lowest tiers, or failing that the nearest to it that could be packed."""
+    problem, best = relaxation.problem, None
+    for loads in _with_the_best_haul(relaxation, budget):
+        if not best or loads.score < best.score:
+            best = loads
+        # A lift that hands kit over may not have to, with another bearer or in a heavier tier.
+        if problem.lifted is None or best.lost <= relaxation.bound.lost or not budget.left:
+            break
+    return best or next(_with_less(relaxation, budget), None)
+
+
+def _with_the_best_haul(relaxation: Relaxation, budget: Budget) -> Iterator[Loads]:
     problem = relaxation.problem
     haul, weight = relaxation.haul(relaxation.knapsack.taken)
     for _, choice in islice(relaxation.choices(weight), 16 if budget.left else 2):
         aims = {
             n: problem.bearers[n].caps[each.rank] for n, each in zip(relaxation.rooms, choice, strict=True)
         }
-        if loads := packed(problem, haul, aims, problem.rescuers, budget):
-            return loads
+        yield from _by_each_size_of_team(problem, haul, aims, budget)
+
+
+def _with_less(relaxation: Relaxation, budget: Budget) -> Iterator[Loads]:
+    """With nothing that may be left, but for what then fits; and at last with the stuck left stuck."""
+    problem = relaxation.problem
     with_no_offers = relaxation.haul([0] * len(relaxation.offers))[0]
     only_musts = {n: problem.piles[n].qty for n in problem.movable if not problem.piles[n].optional}
-    tries = (packed(problem, each, {}, problem.rescuers, budget) for each in (with_no_offers, only_musts))
-    return next(filter(None, tries), None)
+    stuck = [n for n, each in enumerate(problem.bearers) if any(each.halts)]
+    walking = {n: problem.bearers[n].caps[problem.hoped_rank(n)] for n in stuck}
+    for aims in (walking, {}) if stuck else ({},):
+        for haul in (with_no_offers, only_musts):
+            yield from _by_each_size_of_team(problem, haul, aims, budget)
 
 
-def packed(
-    problem: Problem, haul: Haul, aims: dict[int, int], rescuers: list[int], budget: Budget
-) -> Loads | None:
-    """A haul packed within some loads, with the rescuer who upsets the party least and ends lightest."""
+def _by_each_size_of_team(problem: Problem, haul: Haul, aims: Aims, budget: Budget) -> Iterator[Loads]:
+    for teams in _likeliest_teams(problem, aims):
+        if loads := packed(problem, haul, aims, teams, budget):
+            yield loads
+
+
+def packed(problem: Problem, haul: Haul, aims: Aims, teams: list[Team], budget: Budget) -> Loads | None:
+    """A haul packed within some loads, with the team that upsets the party least and ends lightest."""
     found = []
-    for rescuer in _likeliest(problem, aims, rescuers) if rescuers else [None]:
-        for each in _gentlest_first(problem, aims, rescuer):
-            packing = Packing(problem, haul, each, rescuer)
+    for team in teams:
+        for each in _gentlest_first(problem, aims, team):
+            packing = Packing(problem, haul, each, team)
             if loads := packing.run():
                 packing.top_up()
                 found.append(loads)
@@ -47,24 +71,35 @@ def packed(
     return min(found, key=lambda each: (*disturbance.merit(each), sum(each.ranks)), default=None)
 
 
-def _likeliest(problem: Problem, aims: dict[int, int], rescuers: list[int]) -> list[int]:
-    """Those who would shed least, and then end lightest. A cart or a mule comes before a person."""
-    start, bare, fallen = problem.start, problem.bare, problem.fallen or 0
-    tops = {n: aims.get(n, problem.bearers[n].caps[-1]) for n in rescuers}
+def _likeliest_teams(problem: Problem, aims: Aims) -> Iterator[list[Team]]:
+    """For each size of team, the smallest first: those that would have to shed least."""
+    if BEARERS not in problem.goals:
+        yield [tuple(problem.lifters)]
+        return
+    start, bare = problem.start, problem.bare
+    tops = {n: aims.get(n, problem.bearers[n].caps[-1]) for n in problem.lifters}
 
-    def burden(n: int) -> tuple[int, int, bool, int]:
-        bearer, load = problem.bearers[n], start.load[n] + problem.body + start.load[fallen]
-        rank = sum(load > cap for cap in bearer.caps)
-        return max(0, load - tops[n]), rank, bearer.is_person, load - tops[n]
+    def is_able(team: Team) -> bool:
+        return sum(tops[n] - bare.load[n] for n in team) >= problem.least_lifted
 
-    able = [n for n in rescuers if bare.load[n] + problem.body + bare.load[fallen] <= tops[n]]
-    return sorted(able, key=burden)[:_RESCUERS]
+    def burden(team: Team) -> tuple[int, int, bool, int]:
+        """Of one alone. A cart or a mule comes before a person."""
+        (n,) = team
+        bearer, load = problem.bearers[n], start.load[n] + start.lifted_weight
+        return max(0, load - tops[n]), bisect_left(bearer.caps, load), bearer.is_person, load - tops[n]
+
+    yield sorted(filter(is_able, problem.teams(1)), key=burden)[:_LONE_BEARERS]
+    roomiest_now = sorted(problem.sharers, key=lambda n: start.load[n] - tops[n])
+    roomiest_bare = sorted(problem.sharers, key=lambda n: bare.load[n] - tops[n])
+    for size in range(2, problem.most_bearers + 1):
+        teams = (tuple(sorted(each[:size])) for each in (roomiest_now, roomiest_bare))
+        yield list(filter(is_able, dict.fromkeys(teams)))
 
 
-def _gentlest_first(problem: Problem, aims: dict[int, int], rescuer: int | None) -> Iterator[dict[int, int]]:
+def _gentlest_first(problem: Problem, aims: Aims, team: Team) -> Iterator[Aims]:
     """Where tiers are no goal, first try with no bystander going up one."""
-    if TIER_SUM not in problem.terms.goals:
-        ends = {n: problem.bearers[n].caps[: problem.start.ranks[n] + 1][-1] for n in aims if n != rescuer}
+    if TIER_SUM not in problem.goals:
+        ends = {n: problem.bearers[n].caps[: problem.start.ranks[n] + 1][-1] for n in aims if n not in team}
         if (gentle := aims | {n: min(aims[n], end) for n, end in ends.items()}) != aims:
             yield gentle
     yield aims

@@ -8,18 +8,21 @@ from random import Random
 from laden.model.amounts import divided_up
 from laden.planner.fast.relaxation import Haul
 from laden.planner.fast.subset_sum import FINEST, Units, pack
-from laden.planner.loads import Loads
+from laden.planner.loads import Loads, Team
 from laden.planner.piles import LEFT, Closeness, Pile
 from laden.planner.problem import Problem
 from laden.rules.schema import COIN, MAGIC
+
+Aims = dict[int, int]
+"""For some bearers, the load that they are packed to."""
 
 
 class Packing:
     """Starts from where things are now. What is `waiting` for a bin is counted as left meanwhile."""
 
-    def __init__(self, problem: Problem, haul: Haul, aims: dict[int, int], rescuer: int | None) -> None:
+    def __init__(self, problem: Problem, haul: Haul, aims: Aims, team: Team) -> None:
         self.problem, self.piles, self.haul = problem, problem.piles, haul
-        self.loads = loads = Loads(problem, problem.start.at, rescuer)
+        self.loads = loads = Loads(problem, problem.start.at, team)
         for n, aim in aims.items():
             loads.aims[n] = aim
         self._held: dict[int, list[int]] = defaultdict(list)
@@ -40,9 +43,11 @@ class Packing:
 
     def run(self) -> Loads | None:
         """The loads, if the whole haul was packed."""
-        for n in sorted(range(len(self.problem.bearers)), key=lambda n: not self.loads.borne_by[n]):
+        loads, lifted = self.loads, self.problem.lifted
+        bearers = range(len(self.problem.bearers))
+        for n in sorted(bearers, key=lambda n: (n == lifted, not loads.borne_by[n])):
             self._shed(n)
-        if any(load > aim for load, aim in zip(self.loads.load, self.loads.aims, strict=True)):
+        if any(loads.spare(n) < 0 for n in bearers):
             return None
         self._place_all(self._waiting())
         is_packed = not self._waiting() or self._tighten()
@@ -86,7 +91,7 @@ class Packing:
     def _shed(self, bearer: int) -> None:
         """Take off what they mind least, in as few steps as it takes, and then give back all that fits."""
         loads, piles = self.loads, self.piles
-        if loads.load[bearer] <= loads.aims[bearer]:
+        if self._excess(bearer) <= 0:
             return
         own = self._weighing_on(bearer)
         mark, readier = len(loads.journal), sum(self._weight(n, self.haul.get(n, 0)) for n in own)
@@ -101,20 +106,29 @@ class Packing:
             if home == loads.unmoved(piles[n]) and not piles[n].children:
                 loads.pour(n, LEFT, home, count, partial(loads.fits, home))
 
+    def _excess(self, bearer: int) -> int:
+        """How far they are past their aim. What a team cannot bear is counted against the lifted load."""
+        loads = self.loads
+        return (
+            -loads.spare(bearer) if bearer == self.problem.lifted else loads.load[bearer] - loads.aims[bearer]
+        )
+
     def _weighing_on(self, bearer: int) -> list[int]:
+        """The things whose going would lessen their excess."""
         pockets, piles = self.problem.pockets, self.piles
         weightless = {n for n, each in pockets.items() if not each.rule.scale and each.most == each.admits}
         own = [n for n in self._held[bearer] if piles[n].home not in weightless]
-        return own + [n for other in self.loads.bears[bearer] for n in self._weighing_on(other)]
+        others = [*self.loads.bears[bearer], *(self.loads.team if bearer == self.problem.lifted else ())]
+        return list(dict.fromkeys(own + [n for other in others for n in self._weighing_on(other)]))
 
     def _take_off(self, bearer: int, candidates: list[int], readier: int) -> None:
         """The lightest that is enough, or else the heaviest, until `readier` things could do the rest."""
         loads, piles = self.loads, self.piles
-        if loads.load[bearer] - readier <= loads.aims[bearer]:
+        if self._excess(bearer) <= readier:
             return
         relief = {n: self._with_contents(n, loads.at[n].get(piles[n].home, 0)) for n in candidates}
         ordered = sorted(filter(relief.get, relief), key=relief.__getitem__)
-        while ordered and (excess := loads.load[bearer] - readier - loads.aims[bearer]) > 0:
+        while ordered and (excess := self._excess(bearer) - readier) > 0:
             n = ordered.pop(next((at for at, each in enumerate(ordered) if relief[each] >= excess), -1))
             loads.send(n, piles[n].home, LEFT, loads.at[n].get(piles[n].home, 0))
 

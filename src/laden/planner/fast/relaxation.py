@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 
 from laden.model.amounts import divided_up
 from laden.planner.bins import ENDLESS
@@ -15,7 +16,7 @@ from laden.planner.fast import tiers
 from laden.planner.fast.knapsack import Knapsack, Offer
 from laden.planner.fast.subset_sum import FINEST, Units, heaviest, sums, weigh
 from laden.planner.fast.tiers import Option
-from laden.planner.goals import TIER_SUM
+from laden.planner.goals import BEARERS, TIER_SUM
 from laden.planner.loads import Score
 from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
@@ -25,19 +26,23 @@ Haul = dict[int, int]
 
 
 class Relaxation:
-    """Weights here are in multiples of `unit`."""
+    """Weights here are in multiples of `unit`.
 
-    def __init__(self, problem: Problem) -> None:
+    If it `is_hopeful`, everyone walks who could. Otherwise it is known that they cannot all.
+    """
+
+    def __init__(self, problem: Problem, is_hopeful: bool = True) -> None:
         self.problem, self.bare, piles = problem, problem.bare, problem.piles
+        self.is_hopeful = is_hopeful
         least = {n: min(piles[n].weights + piles[n].home_weights) for n in problem.movable}
         self.lots: dict[str, list[int]] = defaultdict(list)
         """The piles of each lot that has weight, the best first."""
         for n in sorted((n for n in least if piles[n].item.lot), key=self._priority):
             if (lot := problem.lots[piles[n].item.lot]).weight and lot.count != "flat":
                 self.lots[piles[n].item.lot].append(n)
-        self.fallen = 0 if problem.fallen is None else problem.body + self.bare.load[problem.fallen]
+        self.lifted = problem.least_lifted
         sacks = (int(problem.lots[name].weight) for name in self.lots)
-        self.unit = math.gcd(self.fallen, *least.values(), *sacks) or 1
+        self.unit = math.gcd(self.lifted, *least.values(), *sacks) or 1
         self.sizes = {n: weight // self.unit for n, weight in least.items() if weight}
         self._measure_rooms()
         self._stock()
@@ -49,7 +54,31 @@ class Relaxation:
     @property
     def is_possible(self) -> bool:
         """False is a proof that there is no plan. True proves nothing."""
-        return self.room >= 0 and not self.bare.faults and max(+self.musts, default=0) <= self._largest()
+        if self.room < 0 or self.bare.faults or self._fewest_bearers(self.worst) is None:
+            return False
+        return max(+self.musts, default=0) <= self._largest()
+
+    def caps(self, n: int) -> list[int]:
+        """A bearer's heaviest load at each rank that they may end in."""
+        caps = self.problem.bearers[n].caps
+        return caps[: self.problem.hoped_rank(n) + 1] if self.is_hopeful else caps
+
+    def _fewest_bearers(self, worst: int) -> int | None:
+        """How many it takes to bear the lifted load, with no grade worse than this; None if none can."""
+        problem = self.problem
+        if problem.lifted is None:
+            return 0
+        rooms = {}
+        for n in problem.lifters:
+            bearer = problem.bearers[n]
+            caps = [cap for cap, grade in zip(bearer.caps, bearer.grades, strict=True) if grade <= worst]
+            rooms[n] = max(caps, default=-1) - self.bare.load[n]
+        if max(rooms.values(), default=-1) >= self.lifted:
+            return 1
+        roomiest = sorted((rooms[n] for n in problem.sharers), reverse=True)[: problem.most_bearers]
+        return next(
+            (count for count, room in enumerate(accumulate(roomiest), 1) if room >= self.lifted), None
+        )
 
     def _priority(self, n: int) -> tuple[bool, int, bool, int]:
         pile = self.problem.piles[n]
@@ -58,15 +87,17 @@ class Relaxation:
     def _measure_rooms(self) -> None:
         """A room at each rank for those whom nobody bears, and the most that each bag can save."""
         problem, bare = self.problem, self.bare
-        self.is_lumpy = all(part == 1 for edges in bare.bears for part in edges.values())
+        is_any_shared = any(part != 1 for edges in bare.bears for part in edges.values())
+        self.is_lumpy = not is_any_shared and problem.most_bearers <= 1
         """Whether each thing weighs wholly on one bearer, so that their load is a sum of sizes."""
         self.worst = max(max(each.grades) for each in problem.bearers)
-        tops = [n for n, above in enumerate(bare.borne_by) if not above and n != problem.fallen]
-        rooms = {n: [cap - bare.load[n] for cap in problem.bearers[n].caps] for n in tops}
+        tops = [n for n, above in enumerate(bare.borne_by) if not above and n != problem.lifted]
+        rooms = {n: [cap - bare.load[n] for cap in self.caps(n)] for n in tops}
         self.rooms = {n: [self._units(room, self.is_lumpy) for room in each] for n, each in rooms.items()}
         self.savings = []
         for number, pocket in problem.pockets.items():
-            if pocket.rule.lightens and (pocket.bag.movable or bare.works(number)):
+            is_in_play = number in problem.open or any(problem.piles[n].movable for n in pocket.bag.children)
+            if is_in_play and pocket.rule.lightens and (pocket.bag.movable or bare.works(number)):
                 self.is_lumpy &= not pocket.rule.scale
                 if pocket.rule.scale and bare.where[number] in rooms:
                     for rank, room in enumerate(rooms[bare.where[number]]):  # it needs its bearer's room
@@ -93,7 +124,7 @@ class Relaxation:
 
     def _stock(self) -> None:
         problem, piles = self.problem, self.problem.piles
-        self.musts = Units({self.fallen // self.unit: 1} if self.fallen else {})
+        self.musts = Units({self.lifted // self.unit: 1} if self.lifted else {})
         self.given: Haul = {n: piles[n].qty for n in problem.movable if not piles[n].optional}
         """What is carried for certain, since it must be or since it costs no room."""
         self.offered: dict[tuple[int, int, str], list[int]] = defaultdict(list)
@@ -182,6 +213,8 @@ class Relaxation:
         Those are the best, and then the ones that are 1, 2, 4 and so on further down.
         """
         for worst in range(max(self.bare.grades), self.worst + 1):
+            if self._fewest_bearers(worst) is None:
+                continue
             options = [self._options(n, worst) for n in self.rooms]
             if TIER_SUM not in self.problem.terms.goals:
                 options = [each[-1:] for each in options]
@@ -206,8 +239,12 @@ class Relaxation:
         piles, knapsack = self.problem.piles, self.knapsack
         lost = sum(piles[n].worth * (piles[n].qty - haul.get(n, 0)) for n in self.problem.movable)
         first = next(self.choices(weight), None) if knapsack.lightest else None
+        bare, goals = self.bare.score, self.problem.goals
+        halted = bare.halted + (not self.is_hopeful)
         if not first:
-            return lost - (knapsack.most - knapsack.worth), *self.bare.score[1:]
+            return bare._replace(halted=halted, lost=lost - (knapsack.most - knapsack.worth))
+        worst, options = first
         borne = sum(rank for n, rank in enumerate(self.bare.ranks) if n not in self.rooms)
-        ranks = borne + sum(option.rank for option in first[1])
-        return lost, first[0], ranks if TIER_SUM in self.problem.terms.goals else 0
+        tier_sum = borne + sum(option.rank for option in options) if TIER_SUM in goals else 0
+        bearers = self._fewest_bearers(worst) if BEARERS in goals else 0
+        return Score(halted, lost, worst, tier_sum, bearers or 0)

@@ -22,3 +22,19 @@ def choices(options: Sequence[Sequence[Option]], weight: int) -> Iterator[tuple[
                 if not rival or room + option.room > rival[0]:
                     best[tier_sum + option.rank] = room + option.room, (*chosen, option)
     return (chosen for _, (room, chosen) in sorted(best.items()) if room >= weight)
+
+
+def lightest(rooms: list[list[int]], grades: list[list[int]], weight: int, worst_anyway: int) -> list[int]:
+    """A rank for each bearer, with room for a weight between them; nothing if there are none.
+
+    `rooms` and `grades` are each bearer's, by rank. The worst grade is as low as can be, but for grades up to
+    `worst_anyway`; and then so is the sum of the ranks.
+    """
+    for worst in sorted({max(grade, worst_anyway) for own in grades for grade in own}):
+        options = [
+            [Option(rank, room) for rank, room in enumerate(own) if room >= 0 and own_grades[rank] <= worst]
+            for own, own_grades in zip(rooms, grades, strict=True)
+        ]
+        if choice := next(choices(options, weight), None):
+            return [option.rank for option in choice]
+    return []

@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import Amount
-from laden.model.errors import Refused
-from laden.planner import goals
+from laden.planner import goals, ways_out
 from laden.planner.budget import Budget
 from laden.planner.goals import Terms
 from laden.planner.piles import Closeness
@@ -18,11 +17,14 @@ from laden.planner.questions.base import (
     ceilings,
     everyone,
     source_named,
+    speed_of,
     with_pace_note,
 )
-from laden.planner.replay import plan_from
-from laden.planner.search import searched
+from laden.planner.replay import Prelude, impossible, plan_from
+from laden.planner.search import Search, searched
 from laden.views.wording import pace_text
+
+_TITLE = "Balance the load"
 
 
 class Balance(BaseQuestion, frozen=True):
@@ -33,7 +35,11 @@ class Balance(BaseQuestion, frozen=True):
     pace: Speed = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
-        plan = self._by_tiers(report, budget)
+        search = self._search(report, budget.part(0.8))
+        if not search.best:
+            looser = ways_out.heavier(search.problem.terms, self.up_to, speed_of(self.pace))
+            return impossible(search, _TITLE, report, looser, budget)
+        plan = plan_from(search, _TITLE, Prelude(report))
         if self.pace is not None:
             return with_pace_note(plan, self.pace)
         quicker = self._quicker(report, plan, budget) if plan.status == "best" else None
@@ -47,7 +53,7 @@ class Balance(BaseQuestion, frozen=True):
 
     def _quicker(self, report: Report, plan: Plan, budget: Budget) -> Plan | None:
         """Where speeds differ, the lowest tiers need not be the best pace: the quick may spare the slow."""
-        best, worst_tier = None, plan.goals[0].figure
+        best, worst_tier = None, plan.figure(goals.WORST_TIER)
         for pace in sorted(each for each in allowances.paces(report) if each > plan.speed):
             is_ruled_out = max(allowances.tops(report, self.up_to, pace).values()) < worst_tier
             if is_ruled_out or not (other := self._at(pace, report, budget)):
@@ -57,21 +63,19 @@ class Balance(BaseQuestion, frozen=True):
 
     def _at(self, pace: Amount, report: Report, budget: Budget) -> Plan | None:
         """A plan that keeps that pace, if one is found in the time."""
-        try:
-            plan = replace(self, pace=str(pace))._by_tiers(report, budget.part(0.5))
-        except Refused:
-            return None
-        return plan if plan.status != "impossible" and plan.speed >= pace else None
+        search = replace(self, pace=str(pace))._search(report, budget.part(0.5))
+        plan = plan_from(search, _TITLE, Prelude(report)) if search.best else None
+        return plan if plan and plan.speed >= pace else None
 
-    def _by_tiers(self, report: Report, budget: Budget) -> Plan:
+    def _search(self, report: Report, budget: Budget) -> Search:
         terms = Terms(
             report=report,
             goals=goals.TIERS,
             tops=ceilings(report, self.up_to, self.pace),
             receivers=allowances.receivers(report),
             givers=everyone(report),
-            reach=Closeness.VALUABLES,
+            reach=Closeness.PURSE,
             source=source_named(report, self.source) if self.source else "",
             take_all=True,
         )
-        return plan_from(searched(terms, budget), "Balance the load", report)
+        return searched(terms, budget)

@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from laden.engine import allowances
 from laden.engine.report import Report
-from laden.model.amounts import amount
+from laden.model.amounts import Amount, amount
 from laden.model.decoder import within
 from laden.model.party import Record
 from laden.planner.budget import Budget
+from laden.planner.goals import GIVING_UP, Goal, Terms
+from laden.planner.piles import Closeness
 from laden.planner.plans import Options, Plan
 from laden.views.wording import pace_text
 
@@ -29,9 +31,13 @@ class BaseQuestion(Record, frozen=True, tag_field="ask", tag=str.lower):
 
 def ceilings(report: Report, up_to: TierName, pace: Speed) -> dict[str, int]:
     """The highest rank that each carrier may end in."""
+    return allowances.tops(report, up_to, speed_of(pace))
+
+
+def speed_of(pace: Speed) -> Amount | None:
+    """A pace that was asked for, as a figure."""
     with within("pace"):
-        speed = None if pace is None else amount(pace)
-    return allowances.tops(report, up_to, speed)
+        return None if pace is None else amount(pace)
 
 
 def with_pace_note(plan: Plan, pace: Speed) -> Plan:
@@ -41,10 +47,39 @@ def with_pace_note(plan: Plan, pace: Speed) -> Plan:
     return replace(plan, notes=(f"That pace cannot be kept: it is {pace_text(plan.after)}.", *plan.notes))
 
 
-def with_way_out(plan: Plan, tier: str, armed: Report) -> Plan:
-    """Adds to a plan's warning the tier, and the pace, at which nobody need be disarmed."""
-    way_out = f"At {tier}, with {pace_text(armed, who=False)}, nobody need."
-    return replace(plan, warning=f"{plan.warning} {way_out}")
+def with_way_out(plan: Plan, way: str, armed: Report) -> Plan:
+    """Adds to a plan's warning a way in which nobody is disarmed, with the speed that it leads to."""
+    has_speed = armed.pace and armed.pace.movement
+    speed = f", at {pace_text(armed, who=False)}" if has_speed else ""
+    return replace(plan, warning=f"{plan.warning} {way}{speed}.")
+
+
+def giving_up(report: Report, then: tuple[Goal, ...], tops: dict[str, int], lifted: str = "") -> Terms:
+    """The terms of a question that may part people from anything: it gives up least, and `then` does more."""
+    return Terms(
+        report=report,
+        goals=(*GIVING_UP, *then),
+        tops=tops,
+        receivers=allowances.receivers(report) - {lifted},
+        givers=everyone(report),
+        reach=Closeness.VITAL,
+        droppable=lambda _: True,
+        excused=everyone(report),
+        lifted=lifted,
+        sets_aside=True,
+    )
+
+
+def those_who_shed(report: Report, names: list[str]) -> frozenset[str]:
+    """These, anyone who is up and stuck, and all that any of them bears."""
+    able = allowances.receivers(report)
+    stuck = [
+        each.name for each in report.carriers if each.name in able and allowances.is_stuck(each, each.rank)
+    ]
+    found, edges = [*names, *stuck], {each.name: each.bears for each in report.carriers}
+    for name in found:
+        found += [edge.name for edge in edges.get(name, ()) if edge.name not in found]
+    return frozenset(found)
 
 
 def everyone(report: Report) -> frozenset[str]:

@@ -3,15 +3,12 @@
 from msgspec.structs import replace
 
 from laden.engine import allowances
-from laden.engine.report import Report
+from laden.engine.report import Report, Standing
 from laden.model.errors import Refused
-from laden.planner import goals
 from laden.planner.budget import Budget
-from laden.planner.goals import Terms
-from laden.planner.piles import Closeness
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, TierName, everyone, with_way_out
-from laden.planner.replay import plan_from
+from laden.planner.questions.base import BaseQuestion, TierName, giving_up, those_who_shed, with_way_out
+from laden.planner.replay import Prelude, impossible, plan_from
 from laden.planner.search import searched
 
 
@@ -27,27 +24,35 @@ class Lighten(BaseQuestion, frozen=True):
             raise Refused(f"{who.name} is parked; hitch a team to it first.")
         if who.name in report.party.absent:
             raise Refused(f"{who.name} is away.")
-        lower = max(0, min(who.rank - 1, allowances.top(who)))
-        target = lower if self.to is None else allowances.rank(report, self.to, [who.carrier.kind])
-        givers, edges = [who.name], {each.name: each.bears for each in report.carriers}
-        for name in givers:  # what they bear weighs on them too
-            givers += [edge.name for edge in edges.get(name, ()) if edge.name not in givers]
-        terms = Terms(
-            report=report,
-            goals=goals.GIVING_UP,
-            tops={each.name: min(each.rank, allowances.top(each)) for each in report.carriers}
-            | {who.name: target},
-            receivers=allowances.receivers(report),
-            givers=frozenset(givers),
-            reach=Closeness.VITAL,
-            droppable=lambda _: True,
+        target = self._target(report, who)
+        tops = {each.name: min(each.rank, allowances.top(each)) for each in report.carriers}
+        terms = replace(
+            giving_up(report, (), tops | {who.name: target}),
+            givers=those_who_shed(report, [who.name]),
             must_fit=who.name,
-            excused=everyone(report),
         )
-        title = f"Lighten {who.name} to {who.tiers[min(target, who.rank)]}"
-        plan = plan_from(searched(terms, budget), title, report)
-        if plan.warning:
-            others = (replace(self, to=rank).plan(report, budget) for rank in range(target + 1, who.rank))
-            armed = next((each.after for each in others if each.edits and not each.warning), report)
-            return with_way_out(plan, armed[who.name].tier, armed)
-        return replace(plan, notes=(f"{who.name} is {who.tier} already.",)) if who.rank <= target else plan
+        title, search = (
+            f"Lighten {who.name} to {who.tiers[min(target, who.rank)]}",
+            searched(terms, budget.part(0.8)),
+        )
+        between = range(target + 1, who.rank)
+        if not search.best:
+            looser = (
+                (f"{who.name} could get down to {who.tiers[n]}.", tops | {who.name: n}) for n in between
+            )
+            return impossible(search, title, report, looser, budget)
+        plan = plan_from(search, title, Prelude(report))
+        if who.rank <= target:
+            return replace(plan, notes=(f"{who.name} is {who.tier} already.", *plan.notes))
+        if who.name not in plan.disarmed:
+            return plan
+        others = (replace(self, to=rank).plan(report, budget) for rank in between)
+        armed = next((each.after for each in others if each.edits and not each.disarmed), report)
+        if not armed[who.name].can_move:
+            return plan
+        return with_way_out(plan, f"{who.name} could keep that and be {armed[who.name].tier}", armed)
+
+    def _target(self, report: Report, who: Standing) -> int:
+        if self.to is None:
+            return max(0, min(who.rank - 1, allowances.top(who)))
+        return allowances.rank(report, self.to, [who.carrier.kind])

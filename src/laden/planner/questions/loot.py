@@ -1,6 +1,7 @@
 """What can we take, and how slow will it make us?"""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,14 +13,14 @@ from laden.edits.picks import pick
 from laden.edits.reclaim import Reclaim
 from laden.engine import allowances
 from laden.engine.report import Report
-from laden.model.amounts import Amount, amount
+from laden.model.amounts import Amount
 from laden.model.errors import BadInput, Refused
 from laden.model.party import GROUND, Path, walk
-from laden.planner import goals
+from laden.planner import goals, ways_out
 from laden.planner.budget import Budget
 from laden.planner.goals import Terms
 from laden.planner.piles import Closeness
-from laden.planner.plans import Options, Plan
+from laden.planner.plans import Options, Plan, tiers_text
 from laden.planner.questions.base import (
     BaseQuestion,
     Speed,
@@ -27,10 +28,12 @@ from laden.planner.questions.base import (
     ceilings,
     everyone,
     source_named,
+    speed_of,
     with_pace_note,
 )
-from laden.planner.replay import plan_from
+from laden.planner.replay import Prelude, impossible, plan_from
 from laden.planner.search import searched
+from laden.planner.steps import Instruction
 from laden.rules import owners
 from laden.rules.schema import SUPPLY
 
@@ -51,14 +54,48 @@ class Loot(BaseQuestion, frozen=True):
     pace: Speed = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
+        plan = self._row(report, budget.part(0.8))
+        if self.pace is None and plan.status != "impossible" and plan.left:
+            plan = replace(plan, notes=(*self._better_row(report, plan, budget), *plan.notes))
+        return plan
+
+    def _better_row(self, report: Report, plan: Plan, budget: Budget) -> Iterator[str]:
+        """Where speeds differ, a tier can be slower and poorer than letting the quick carry more."""
+        for pace in [each for each in self._telling_paces(report) if each > plan.speed][-1:]:
+            with suppress(Refused):  # no plan in the time
+                other = replace(self, up_to=None, pace=str(pace))._row(report, budget)
+                if other.speed > plan.speed and other.value_carried >= plan.value_carried and other.edits:
+                    haul = report.rules.value_text(other.value_carried)
+                    yield (
+                        f"The party could go quicker, at {other.limit}, and still take {haul}, "
+                        f"with {tiers_text(other.heavier_than(plan), other.after)}."
+                    )
+
+    def _row(self, report: Report, budget: Budget) -> Plan:
+        """One row of the loot table."""
         reclaimed = _reclaimed(report)
-        before, report = report, reclaimed.after
-        tops, source = ceilings(report, self.up_to, self.pace), source_named(report, self.source)
+        terms = self._terms(reclaimed)
         highest = max(
-            report.carriers, key=lambda each: (tops[each.name], not each.carrier.kind), default=None
+            reclaimed.after.carriers,
+            key=lambda each: (terms.tops[each.name], not each.carrier.kind),
+            default=None,
         )
-        tier, repacks = highest.tiers[tops[highest.name]] if highest else "", self.repack or self.ditch
-        terms = Terms(
+        search = searched(terms, budget)
+        if search.best:
+            plan = plan_from(search, "", Prelude(report, reclaimed.edits, tuple(_takings_back(reclaimed))))
+        else:
+            plan = impossible(
+                search, "", report, ways_out.heavier(terms, self.up_to, speed_of(self.pace)), budget
+            )
+        tier = highest.tiers[terms.tops[highest.name]] if highest else ""
+        plan = replace(plan, tier=tier, pace=speed_of(self.pace))
+        title = f"Loot, {'up to' if self.pace is None else 'at'} {plan.limit}"
+        return with_pace_note(replace(plan, title=title), self.pace)
+
+    def _terms(self, reclaimed: Change) -> Terms:
+        report, repacks = reclaimed.after, self.repack or self.ditch
+        source = source_named(report, self.source)
+        return Terms(
             report=report,
             goals=(
                 goals.UNPRICED_DROPPED,
@@ -67,21 +104,16 @@ class Loot(BaseQuestion, frozen=True):
                 goals.UNPRICED_LEFT,
                 *goals.TIERS,
             ),
-            tops=tops,
+            tops=ceilings(report, self.up_to, self.pace),
             receivers=allowances.receivers(report),
             givers=everyone(report),
-            reach=Closeness.VALUABLES if repacks else Closeness.PARTYS,
+            reach=Closeness.PURSE if repacks else Closeness.PARTYS,
             droppable=lambda item: self.ditch and SUPPLY not in item.tags,
             source=source,
             told=self._told(reclaimed, source),
             excused=frozenset() if repacks else everyone(report),
+            respects_asides=not repacks,
         )
-        plan = plan_from(searched(terms, budget), "", before, reclaimed.edits)
-        plan = replace(plan, tier=tier, pace=None if self.pace is None else amount(self.pace))
-        title = f"Loot, {'up to' if self.pace is None else 'at'} {plan.limit}"
-        said = (f"First, {each}" for each in reclaimed.said if " takes back " in each)
-        notes = (*said, *plan.notes) if plan.edits else plan.notes
-        return with_pace_note(replace(plan, title=title, notes=notes), self.pace)
 
     def answer(self, report: Report, budget: Budget) -> Plan | Options:
         if self.up_to is not None or self.pace is not None:
@@ -91,7 +123,7 @@ class Loot(BaseQuestion, frozen=True):
         by_pace = []
         for number, pace in enumerate(paces):
             with suppress(Refused):  # no plan in the time: the tiers' rows still stand
-                plan = replace(self, pace=str(pace)).plan(report, budget.part(1 / (len(paces) - number)))
+                plan = replace(self, pace=str(pace))._row(report, budget.part(1 / (len(paces) - number)))
                 by_pace += [plan] if plan.speed >= pace else []
         return Options(tuple(by_tier), tuple(by_pace))
 
@@ -129,17 +161,24 @@ class Loot(BaseQuestion, frozen=True):
         plans: list[Plan] = []
         for rank in range(count):
             name = next((each.tiers[rank] for each in report.carriers if allowances.top(each) >= rank), 0)
-            plans.append(replace(self, up_to=name).plan(report, budget.part(1 / (count - rank))))
+            plans.append(replace(self, up_to=name)._row(report, budget.part(1 / (count - rank))))
         return plans
 
 
 def _reclaimed(report: Report) -> Change:
-    """Everyone first takes back what they set aside. If nobody can, it is a change of no edits."""
+    """Those who are up take back what they set aside on the ground. If nobody can, it has no edits."""
     if owners.claimants(report.party):
-        change = apply(report, report.rules, Reclaim())
+        change = apply(report, report.rules, Reclaim(source=report.party.ground.name))
         if change.party != report.party:
             return change
     return Change((), report, report)
+
+
+def _takings_back(reclaimed: Change) -> Iterator[Instruction]:
+    for carrier in reclaimed.party.carriers:
+        for sentence in reclaimed.said:
+            if sentence.startswith(f"{carrier.name} takes back "):
+                yield Instruction(carrier.name, sentence)
 
 
 def _named(reclaimed: Change, source: str, things: tuple[Which, ...]) -> Counter[Path]:

@@ -1,7 +1,6 @@
 """Who carries the fallen?"""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -12,22 +11,22 @@ from laden.edits.traits import Set
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.errors import Refused, listed
-from laden.planner import goals
+from laden.planner import goals, shares, ways_out
 from laden.planner.budget import Budget
 from laden.planner.goals import Terms
-from laden.planner.piles import Closeness
+from laden.planner.loads import Loads
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, TierName, everyone, with_way_out
-from laden.planner.questions.lift import Lift
-from laden.planner.replay import plan_from
-from laden.planner.search import searched
+from laden.planner.questions.base import BaseQuestion, TierName, giving_up, with_way_out
+from laden.planner.replay import Prelude, impossible, plan_from
+from laden.planner.search import Search, searched
+from laden.planner.steps import Instruction
 from laden.views.wording import pace_text
 
 
 class Rescue(BaseQuestion, frozen=True):
     """Who carries the fallen, and what is left behind? `body` is their weight, in games that need it.
 
-    Where one bearer would have to give something up, two share the weight if they are then no slower.
+    Up to four share the weight, if that spares anything or is any quicker.
     """
 
     whom: str
@@ -36,90 +35,96 @@ class Rescue(BaseQuestion, frozen=True):
     body: str | int | float | None = None
 
     def plan(self, report: Report, budget: Budget) -> Plan:
-        fallen, receivers = report[self.whom].name, allowances.receivers(report)
-        if fallen in report.party.absent:
-            raise Refused(f"{fallen} is away.")
-        standing = (each for each in report.carriers if each.name in receivers and each.name != fallen)
-        able = [each.name for each in standing if fallen not in each.carrier.pulled_by]
-        rescuers = [report[self.by].name] if self.by else able
-        if not rescuers or rescuers[0] not in able:
-            raise Refused(
-                f"{rescuers[0]} cannot carry {fallen}." if rescuers else f"Nobody is left to carry {fallen}."
-            )
-        first: tuple[Edit, ...] = () if self.body is None else (Set(fallen, {"body": self.body}),)
-        hauled = [load.name for load in reversed(report.party.shared) if fallen in load.shares]
-        is_borne = bool(report[fallen].carried_by)
-        first += tuple(map(PutDown, hauled))
+        fallen = report[self.whom].name
+        rescuers, prelude = self._rescuers(report, fallen), self._prelude(report, fallen)
         # Lifting them and putting them down asks for a missing body, and frees them from any other bearer.
-        lifted = apply(report, report.rules, [*first, Carry(rescuers[0], fallen)], force=True).after
+        lifted = apply(report, report.rules, [*prelude.edits, Carry(rescuers[0], fallen)], force=True).after
         start = apply(lifted, report.rules, PutDown(fallen)).after
-        terms = Terms(
-            report=start,
-            goals=(*goals.GIVING_UP, goals.PACE_LOST),
-            tops=allowances.tops(start, self.up_to),
-            receivers=allowances.receivers(start) - {fallen},
-            givers=everyone(start),
-            reach=Closeness.VITAL,
-            droppable=lambda _: True,
-            fallen=fallen,
-            rescuers=tuple(rescuers),
-            excused=everyone(start),
-        )
-        plan = plan_from(searched(terms, budget.part(0.7)), f"Rescue {fallen}", report, first)
-        if plan.status == "impossible" or any(each.figure for each in plan.goals[:-1]):
-            plan = self._shared(plan, start, rescuers, (*first, *[PutDown(fallen)] * is_borne)) or plan
-        if plan.warning:
-            plan = self._with_way_out(report, plan, budget)
-        elif self.up_to is None and plan.goals and plan.goals[-1].figure:
-            plan = replace(plan, notes=(*plan.notes, *self._quicker(report, plan, budget)))
-        if plan.status == "impossible":
-            return plan
-        notes = [f"First put down what {fallen} was sharing: {listed(hauled)}."] if hauled else []
+        tops = allowances.tops(start, self.up_to)
+        terms = replace(giving_up(start, (goals.PACE_LOST, goals.BEARERS), tops, fallen), lifters=rescuers)
+        search = searched(terms, budget.part(0.7))
+        if not search.best:
+            return impossible(search, f"Rescue {fallen}", report, ways_out.heavier(terms, self.up_to), budget)
+        plan = _plan(search, search.best, prelude)
+        if plan.disarmed:
+            plan = _with_way_to_stay_armed(plan, terms, prelude, budget)
+        elif self.up_to is None and plan.figure(goals.PACE_LOST):
+            plan = replace(plan, notes=(*plan.notes, *_quicker(plan, terms, prelude, budget)))
         body = start[fallen].scope.get("body")
         if body is not None and body != report[fallen].scope.get("body"):
-            notes.append(f"From now on, {fallen} weighs {report.rules.weight_text(body)} without gear.")
-        return replace(plan, notes=(*notes, *plan.notes))
-
-    def _shared(
-        self, alone: Plan, start: Report, rescuers: list[str], first: tuple[Edit, ...]
-    ) -> Plan | None:
-        """The quickest way for two of the roomiest to share the fallen as they are, if it is no slower."""
-        roomiest = sorted(rescuers, key=lambda name: start[name].load - start[name].limits[-1])[:4]
-        plans = [
-            Lift(start[self.whom].name, pair, up_to=self.up_to).plan(start, Budget())
-            for pair in combinations(roomiest, 2)
-        ]
-        best = max((each for each in plans if each.edits), key=lambda each: each.speed, default=None)
-        if not best or (alone.edits and best.speed < alone.speed and not alone.warning):
-            return None
-        before = alone.change.before
-        change = apply(before, before.rules, [*first, *best.edits])
-        lifts = {name: f"{step} of {start[self.whom].name}" for name, step in best.lifts.items()}
-        return replace(best, title=alone.title, change=change, speaks_for_itself=False, lifts=lifts, goals=())
-
-    def _with_way_out(self, report: Report, plan: Plan, budget: Budget) -> Plan:
-        slowest = max(plan.after.walkers, key=lambda each: each.rank)
-        for tier in slowest.tiers[slowest.rank + 1 : -1][:1]:
-            if (other := replace(self, up_to=tier).plan(report, budget)).edits and not other.warning:
-                return with_way_out(plan, tier, other.after)
+            weighing = f"From now on, {fallen} weighs {report.rules.weight_text(body)} without gear."
+            plan = replace(plan, notes=(weighing, *plan.notes))
         return plan
 
-    def _quicker(self, report: Report, plan: Plan, budget: Budget) -> Iterator[str]:
-        """What it would cost to go a tier lighter, if that can be done and is any quicker."""
-        slowest = max(plan.after.walkers, key=lambda each: each.rank)
-        if 0 < slowest.rank <= allowances.top(slowest) and budget.left:
-            tier = slowest.tiers[slowest.rank - 1]
-            other = replace(self, up_to=tier).plan(report, budget)
-            pace = pace_text(other.after, who=False)
-            if other.edits and pace != pace_text(plan.after, who=False):
-                yield f"Up to {tier}, the pace would be {pace}, and {_cost(other)}."
+    def _rescuers(self, report: Report, fallen: str) -> tuple[str, ...]:
+        if fallen in report.party.absent:
+            raise Refused(f"{fallen} is away.")
+        receivers = allowances.receivers(report) - {fallen}
+        able = [
+            each.name
+            for each in report.carriers
+            if each.name in receivers and fallen not in each.carrier.pulled_by
+        ]
+        if self.by and report[self.by].name not in able:
+            raise Refused(f"{report[self.by].name} cannot carry {fallen}.")
+        if not able:
+            raise Refused(f"Nobody is left to carry {fallen}.")
+        return (report[self.by].name,) if self.by else tuple(able)
+
+    def _prelude(self, report: Report, fallen: str) -> Prelude:
+        """They are weighed, and what they were helping to bear is put down."""
+        weighing: list[Edit] = [] if self.body is None else [Set(fallen, {"body": self.body})]
+        hauled = [load for load in reversed(report.party.shared) if fallen in load.shares]
+        names = (f"the {load.name}" if load.entry else load.name for load in hauled)
+        said = (
+            Instruction("Someone", f"Put down {name}, which {fallen} was helping to bear.") for name in names
+        )
+        return Prelude(report, (*weighing, *(PutDown(load.name) for load in hauled)), tuple(said))
+
+
+def _plan(search: Search, loads: Loads, prelude: Prelude) -> Plan:
+    fallen = search.problem.terms.lifted
+    lift: Edit
+    if len(loads.team) == 1:
+        lift = Carry(search.problem.bearers[loads.team[0]].name, fallen)
+        closing = [Instruction(lift.who, f"{lift.who} carries {fallen}.")]
+    else:
+        lift = shares.sharing(loads, fallen)
+        closing = shares.told(loads, lift, f"carry {fallen}")
+    # Sharing a person who is shared already would only change the shares, and say so.
+    freeing = [PutDown(fallen)] if prelude.before[fallen].carried_by else []
+    plan = plan_from(search, f"Rescue {fallen}", prelude, last=(*freeing, lift))
+    return replace(plan, closing=tuple(closing))
+
+
+def _up_to(tier: str, terms: Terms, prelude: Prelude, budget: Budget) -> Plan | None:
+    """The same rescue with another heaviest tier, if one is found."""
+    search = searched(replace(terms, tops=allowances.tops(terms.report, tier)), budget.part(0.7))
+    return _plan(search, search.best, prelude) if search.best else None
+
+
+def _with_way_to_stay_armed(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Plan:
+    slowest = max(plan.after.walkers, key=lambda each: each.rank)
+    for tier in slowest.tiers[slowest.rank + 1 : -1][:1]:
+        if (other := _up_to(tier, terms, prelude, budget)) and not other.disarmed:
+            return with_way_out(plan, f"Nobody would have to if the rescue went up to {tier}", other.after)
+    return plan
+
+
+def _quicker(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Iterator[str]:
+    """What it would cost to go a tier lighter, if that can be done and is any quicker."""
+    slowest = max(plan.after.walkers, key=lambda each: each.rank)
+    if 0 < slowest.rank <= allowances.top(slowest) and budget.left:
+        tier = slowest.tiers[slowest.rank - 1]
+        other = _up_to(tier, terms, prelude, budget)
+        if other and (pace := pace_text(other.after, who=False)) != pace_text(plan.after, who=False):
+            yield f"A rescue up to {tier} would be quicker ({pace}), but {_cost(other)}."
 
 
 def _cost(plan: Plan) -> str:
     """The dearest thing that a rescue asks of the party."""
     if plan.left:
-        return f"{plan.left_figure} would stay behind"
+        return f"it would leave {plan.left_text}"
     label = plan.after.rules.label
-    if handed := [label(each.item, each.qty) for each in plan.doings if each.source != each.target]:
-        return f"{listed(handed, most=8)} would be handed over"
-    return "things would only be repacked" if plan.doings else f"{listed(plan.lifts)} would do the carrying"
+    handed = [label(each.item, each.qty) for each in plan.doings if each.source != each.target]
+    return f"people would hand over {listed(handed, most=8)}" if handed else "people would have to repack"

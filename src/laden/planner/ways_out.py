@@ -1,0 +1,138 @@
+"""For a question that is impossible: the nearest thing that would work. Each is tried before it is named."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from laden.engine import allowances
+from laden.engine.report import MOVEMENT
+from laden.model.amounts import Amount
+from laden.model.errors import listed
+from laden.planner import goals
+from laden.planner.budget import Budget
+from laden.planner.goals import Terms
+from laden.planner.loads import Loads
+from laden.planner.piles import LEFT
+from laden.planner.problem import Problem
+from laden.planner.search import Search
+from laden.planner.steps import counted
+from laden.views.wording import effect_text
+
+Looser = tuple[str, dict[str, int]]
+"""What to say if it works, and the highest rank that each carrier may then end in."""
+
+
+def nearest(terms: Terms, looser: Iterable[Looser], budget: Budget) -> str:
+    """The first that works of: a heavier tier, a helper, a thing to leave, and a last resort."""
+    finder = _Finder(terms, budget)
+    ordinary, last_resorts = list[Looser](), list[Looser]()
+    for words, tops in looser:
+        is_ordinary = all(tops[each.name] <= allowances.top(each) for each in terms.report.carriers)
+        if tops != terms.tops:
+            (ordinary if is_ordinary else last_resorts).append((words, tops))
+    ways = chain(finder.tiers(ordinary), finder.helpers(), finder.leaving(), finder.tiers(last_resorts))
+    if way := next(ways, ""):
+        return way
+    return "No heavier tier, no helper and nothing left behind would be enough." if finder.is_sure else ""
+
+
+def heavier(terms: Terms, up_to: str | int | None, pace: Amount | None = None) -> Iterator[Looser]:
+    """Each pace that is slower than was asked for, and then each tier that is heavier."""
+    report = terms.report
+    if pace is not None:
+        for slower in (each for each in allowances.paces(report) if each < pace):
+            speed = effect_text(report.rules, MOVEMENT, slower)
+            yield f"It would work at {speed}.", allowances.tops(report, up_to, slower)
+    for tier in list(report.rules.file.tiers)[:-1]:
+        tops = allowances.tops(report, tier)
+        if all(tops[name] >= top for name, top in terms.tops.items()):
+            yield f"It would work up to {tier}.", tops
+
+
+class _Finder:
+    def __init__(self, terms: Terms, budget: Budget) -> None:
+        self.terms, self.budget = terms, budget
+        self.is_sure = True
+        """Whether all that has not worked so far was proven impossible."""
+
+    def _tried(self, terms: Terms, run: Callable[[Search], Loads | None] = Search.any_plan) -> Loads | None:
+        search = Search(Problem(terms), self.budget.part(0.5))
+        loads = run(search)
+        self.is_sure &= search.is_impossible
+        return loads
+
+    def tiers(self, looser: list[Looser]) -> Iterator[str]:
+        for words, tops in looser:
+            if self._tried(replace(self.terms, tops=tops)):
+                yield words
+
+    def helpers(self) -> Iterator[str]:
+        """The fewest who could lift the load: with those who were named, unless one other could alone."""
+        terms = self.terms
+        if not terms.lifted:
+            return
+        able = tuple(each.name for each in terms.report.carriers if each.name in terms.receivers)
+        all_together = tuple(each for each in terms.goals if each != goals.BEARERS)
+        givers = terms.givers | set(able)
+        loads = self._tried(replace(terms, lifters=able, givers=givers, goals=all_together))
+        if not loads:
+            return
+        problem = loads.problem
+        rooms = {problem.bearers[n].name: problem.bare.spare(n) for n in problem.lifters}
+        roomiest = sorted(rooms, key=lambda name: -rooms[name])
+        is_rescue = goals.BEARERS in terms.goals
+        if is_rescue and rooms[roomiest[0]] >= problem.least_lifted:
+            yield f"{roomiest[0]} could carry {terms.lifted} alone."
+            return
+        team = [
+            name for name in roomiest if name in terms.lifters and not (is_rescue and len(terms.lifters) > 1)
+        ]
+        helpers: list[str] = []
+        for name in (each for each in roomiest if each not in team):
+            if sum(rooms[each] for each in team + helpers) < problem.least_lifted:
+                helpers.append(name)
+        if team:
+            yield f"It would work with help from {listed(helpers)}."
+        else:
+            yield f"It would work if {listed(helpers)} shared {terms.lifted}."
+
+    def leaving(self) -> Iterator[str]:
+        """The least that would have to go, of what the question may not leave."""
+        terms = self.terms
+        lenient = replace(
+            terms,
+            goals=(*goals.LEAVING, *(each for each in terms.goals if each == goals.BEARERS)),
+            givers=terms.givers | {terms.lifted},
+            is_lenient=True,
+        )
+        loads = self._tried(lenient, lambda search: search.run().best)
+        if loads and (conditions := list(_conditions(loads))):
+            yield f"It would work if {listed(conditions)}."
+
+
+def _conditions(loads: Loads) -> Iterator[str]:
+    """What a lenient plan does that the question would not."""
+    problem = loads.problem
+    unpinned, taken_out, left = (Counter[str]() for _ in range(3))
+    for pile, at in zip(problem.piles, loads.at, strict=True):
+        if not pile.is_insisted_on:
+            continue
+        gone = pile.qty - at.get(pile.home, 0)
+        if problem.is_in_the_load(pile):
+            taken_out[pile.entry.item] += gone
+        elif pile.entry.pinned and pile.held:
+            unpinned[pile.entry.item] += bool(gone)
+        else:
+            left[pile.entry.item] += at.get(LEFT, 0)
+
+    def named(things: Counter[str]) -> str:
+        return listed((counted(problem.rules, item, qty) for item, qty in (+things).items()), most=8)
+
+    if +unpinned:
+        yield f"you unpinned {listed((f'the {item}' for item in +unpinned), most=8)}"
+    if +taken_out:
+        yield f"you took {named(taken_out)} out of the {problem.terms.lifted}"
+    if +left:
+        yield f"you left {named(left)} behind"
