@@ -131,7 +131,9 @@ def party_text(facts):
             *["bag of holding"] * bool(each["bag"]),
         ]
         loose = (
-            [{"item": "pack", "weight": 0, "worn": True, "holds": gear[n]}] if each.get("pack") else gear[n]
+            [{"item": "pack", "weight": 0, "tags": ["container"], "worn": True, "holds": gear[n]}]
+            if each.get("pack")
+            else gear[n]
         )
         carriers[f"C{n}"] = {**each["table"], "gear": own + loose}
     return _toml(facts["game"], carriers, gear[None])

@@ -2,22 +2,27 @@
 
 import gc
 import json
+import math
 import statistics
 import subprocess
 import sys
 import time
-from itertools import product
+from functools import partial
+from itertools import chain, product
 from pathlib import Path
 from unittest.mock import patch
 
 from bench import parties
 from bench.measuring import LADEN, goal, heading, megabytes, percentile_95, process, seconds
-from laden import Balance, Budget, Lighten, Loot, Refused, Rescue, Table, shipped_games
+from laden import Balance, Budget, Lift, Lighten, Loot, Refused, Rescue, Table, load_rules, shipped_games
+from laden.engine import allowances
 from laden.planner.exact.highs import Program
 
 _LIMITS = {"table": 10, "expedition": 10, "caravan": 20}
 _SEEDS = 10
-_QUESTIONS = ("balance", "loot", "lighten", "rescue")
+_QUESTIONS = ("balance", "loot", "lighten", "rescue", "shared rescue", "lift")
+_RUNS = 3
+"""Each set of problems is drawn from so many seeds, since one hard problem can set a percentile."""
 _WITHIN_MS = {"table": 30, "expedition": 100, "caravan": 500}
 _TEXTBOOK = str(Path(__file__).with_name("textbook.py"))
 _CASES = list(product(parties.FAMILIES, ("balance", "loot")))
@@ -76,18 +81,42 @@ def from_catalogues(size, seed, question):
     for game, n in product(shipped_games(), range(3)):
         text, heaviest = parties.adventurers(game, parties.SIZES[size][0], seed + n)
         asked = {"balance": Balance(), "loot": Loot(), "lighten": Lighten(heaviest), "rescue": Rescue("C0")}
-        yield text, asked[question]
+        if question in asked:
+            yield text, asked[question]
+        elif question == "lift":
+            yield _lift(text)
+        elif "body" in load_rules(game).file.traits:
+            yield _shared_rescue(text)
+
+
+def _most(standing):
+    return standing.limits[allowances.top(standing)]
+
+
+def _lift(text):
+    """Two lift a statue that takes half of the room which their gear now has."""
+    table = Table.from_text(text)
+    lifters = table.show().carriers[:2]
+    table.add("ground", "colossus", weight=round(sum(_most(each) - each.load / 2 for each in lifters)))
+    return table.text, Lift("colossus", tuple(each.name for each in lifters))
+
+
+def _shared_rescue(text):
+    """The fallen is a little too heavy for the strongest."""
+    strongest = max(map(_most, Table.from_text(text).show().carriers))
+    return text, Rescue("C0", body=math.ceil(strongest * 1.1))
 
 
 def run(options):
     _laden(parties.problem("loot", "heavy", "table", 0))  # so that imports are not timed
     Program().minimise({}, [], Budget(1))
     _against_textbook(options.seed)
-    heading("Time until value and tiers are proven")
+    heading(f"Time until value and tiers are proven, over {_RUNS} seeds")
     for size in parties.SIZES:
-        sets = {"made up": made_up(size, options.seed, False), "heavy": made_up(size, options.seed, True)}
-        sets |= {each: from_catalogues(size, options.seed, each) for each in _QUESTIONS}
-        for name, problems in sets.items():
+        makers = {"made up": partial(made_up, heavy=False), "heavy": partial(made_up, heavy=True)}
+        makers |= {each: partial(from_catalogues, question=each) for each in _QUESTIONS}
+        for name, make in makers.items():
+            problems = chain.from_iterable(make(size, options.seed + 100 * run) for run in range(_RUNS))
             times, solved = zip(*(_asked(*each) for each in problems), strict=True)
             proven = sum(each < float("inf") for each in times)
             what = f"{size}, {name}: {proven}/{len(times)} in 2 s, {sum(solved)} with HiGHS"
