@@ -48,9 +48,10 @@ def walks(standing, rank):
 class Brute:
     """`lifted` is someone who must be carried, or a shared load with no shares, which `team` must lift."""
 
-    def __init__(self, report, lifted="", team=()):
+    def __init__(self, report, lifted="", team=(), taken_back=()):
         self.report, self.rules, self.party = report, report.rules, report.party
-        self.lifted, self.team = lifted, team
+        self.lifted, self.team, self.taken_back = lifted, team, {id(entry) for entry in taken_back}
+        self.down = {lifted, *(each.name for each in self.party.carriers if each.is_down)}
         self.units = []
         for holder in self.party.holders:
             self._take_apart(holder.name, holder.gear, usual_owner(self.rules, holder), None)
@@ -180,11 +181,17 @@ class Brute:
         `ground` is `may` or `must`, if that is in play.
         """
         givers, units = givers or self.givers, range(len(self.units))
+        self.tops = tops
         goals = WALKING + goals if self.stuck else goals
         lies = [unit.holder == GROUND for unit in self.units]
-        moves = [bool(ground) if lies[n] else self._may_move(n, givers, reach) for n in units]
+        is_loot = [ground == "must" or (bool(ground) and not self._is_set_aside(n)) for n in units]
+        moves = [is_loot[n] if lies[n] else self._may_move(n, givers, reach) for n in units]
         may_be_left = [ground != "must" if lies[n] else bool(drop) and self._may_drop(n, drop) for n in units]
-        holders = self.receivers + [load.name for load in self.party.shared if load.name in givers]
+        bare = self.built(["nowhere" if each else STAY for each in moves])
+        could_walk = [
+            name for name in self.receivers if name not in self.stuck or walks(bare[name], bare[name].rank)
+        ]
+        holders = could_walk + [load.name for load in self.party.shared if load.name in givers]
         bags = [
             n for n in units if self._lightens(n) and (moves[n] or self.units[n].holder in givers + holders)
         ]
@@ -192,7 +199,6 @@ class Brute:
             [STAY, *holders, GROUND, *(bag for bag in bags if not self._is_bag(n))] if moves[n] else [STAY]
             for n in units
         ]
-        bare = self.built(["nowhere" if each else STAY for each in moves])
         limits = {each.name: self._limit(each, tops[each.name], bare, excused, must) for each in self.here}
         found = []
         for ends in product(*options):
@@ -216,6 +222,10 @@ class Brute:
         figures, steps = min(found)
         return dict(zip(goals, figures, strict=True)), steps
 
+    def _is_set_aside(self, n):
+        unit = self.units[n]
+        return unit.entry.left_by or (unit.parent is not None and self._is_set_aside(unit.parent))
+
     def _may_move(self, n, givers, reach):
         """Plain loot leaves alone what another plan handed over, and what holds any of that."""
         unit = self.units[n]
@@ -224,7 +234,9 @@ class Brute:
             unit.entry.left_by or not all(self._may_move(m, givers, reach) for m in contents)
         ):
             return False
-        return unit.holder in givers and self.closeness(n) <= reach
+        return unit.holder in givers and self.closeness(n) <= (
+            PURSE if unit.stack in self.taken_back else reach
+        )
 
     def _may_drop(self, n, drop):
         contents = (m for m, each in enumerate(self.units) if each.parent == n)
@@ -241,8 +253,9 @@ class Brute:
                 n = None if n is None else self._container(n, ends)
             if n is not None:
                 return False
-        down = {self.lifted, *(each.name for each in self.party.carriers if each.is_down)}
-        return all(self._holder(n, ends) not in down - {unit.holder} for n, unit in enumerate(self.units))
+        return all(
+            self._holder(n, ends) not in self.down - {unit.holder} for n, unit in enumerate(self.units)
+        )
 
     def _suits(self, n, bag):
         """A quiver takes only what it is made for, whatever has been forced into it."""
@@ -251,7 +264,7 @@ class Brute:
 
     def _liftings(self, after, limits):
         """Each team that could lift the load, with each way that everyone's ranks could then be."""
-        ranks = {each.name: after[each.name].rank for each in self.here}
+        ranks = {each.name: 0 if each.name in self.down else after[each.name].rank for each in self.here}
         if not self.lifted:
             yield (), ranks
             return
@@ -286,6 +299,8 @@ class Brute:
     def _limit(self, now, top, bare, is_excused, must):
         """The highest rank, and the heaviest load, that the question lets someone end with."""
         name, lowest, gains_nothing = now.name, bare[now.name].rank, (now.rank, now.load)
+        if name in self.down and name != must:
+            return gains_nothing
         if now.rank > top and name != must and (is_excused or lowest > top):
             return gains_nothing if is_excused or lowest > ordinary(now) else (lowest, float("inf"))
         if now.rank <= top and (name not in self.receivers or name in self.stuck):
@@ -312,6 +327,9 @@ class Brute:
             stuck = [name for name in self.receivers if not walks(self.report[name], ranks[name])]
             immobile = sum(is_immobile(self.report[name], ranks[name]) for name in stuck)
             return immobile if goal == WALKING[0] else len(stuck) - immobile
+        if goal == "tiers past the limit":
+            free = [n for n in ranks if n not in self.stuck or walks(self.report[n], ranks[n])]
+            return sum(max(0, ranks[name] - self.tops[name]) for name in free)
         if goal == "worst tier":  # in a lift, a bystander counts only for a tier that the plan puts them in
             bystanders = ranks.keys() - self.team if self.team else ()
             return max(

@@ -23,8 +23,11 @@ def small_awkward_party(game, random: Random, things=3):
     for holder, n, entry in stacks:
         inside = [each for _, each in walk([entry])]
         units = sum(each.qty for each in inside)
-        is_plain = holder in table.party.here and not (holder.name == GROUND and entry.left_by)
-        if is_plain and units <= things and all(each.item != GAMES[game].weapon for each in inside):
+        if (
+            holder in table.party.here
+            and units <= things
+            and all(each.item != GAMES[game].weapon for each in inside)
+        ):
             things -= units
         else:
             pins.append(

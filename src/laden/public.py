@@ -37,7 +37,8 @@ from laden.model.errors import (
 )
 from laden.model.party import Carrier, Entry, Modifier, Party, Place, Shared, Thing
 from laden.planner.budget import Budget
-from laden.planner.plans import Options, Plan
+from laden.planner.options import Options
+from laden.planner.plans import Plan
 from laden.planner.questions.kinds import Balance, Lift, Lighten, Loot, Question, Rescue, Split
 from laden.planner.steps import Move
 from laden.reader.reading import Reading

@@ -45,7 +45,8 @@ from laden.views.why import working
 
 if TYPE_CHECKING:
     from laden.exchange.sources import Source
-    from laden.planner.plans import Options, Plan
+    from laden.planner.options import Options
+    from laden.planner.plans import Plan
     from laden.planner.questions.base import BaseQuestion
     from laden.reader.likeness import Names
     from laden.reader.rows import Proposal

@@ -11,6 +11,7 @@ from parties import everything
 from tiny import AWKWARD_GAMES, small_awkward_party, tiny_party
 
 from laden import Balance, Lift, Lighten, Loot, Rescue, assess, shipped_games
+from laden.model.party import walk
 from laden.planner import disturbance
 from laden.planner.search import Search
 
@@ -86,9 +87,18 @@ def test_loot(make, game, check):
     for table, tops, random in parties(make, game, "loot"):
         first = table.party.carriers[0].name
         rank, way = random.randint(0, tops[first]), random.choice(["as it is", "repack", "ditch"])
-        expected = Brute(table.acting(dry_run=True).reclaim(source="ground").after).best(
-            goals + TIERS,
-            {name: min(top, rank) for name, top in tops.items()},
+        tops = {name: min(top, rank) for name, top in tops.items()}
+        reclaimed = table.acting(dry_run=True).reclaim(source="ground")
+        past = [each.carrier for each in reclaimed.after.carriers if each.rank > tops[each.name]]
+        taken_back = [
+            entry
+            for carrier in past
+            for path, entry in walk(carrier.gear)
+            if any(each.holder == "ground" for each in reclaimed.trace.origins(carrier)[path])
+        ]
+        expected = Brute(reclaimed.after, taken_back=taken_back).best(
+            ["tiers past the limit"] * (way == "as it is") + goals + TIERS,
+            tops,
             reach=PARTYS if way == "as it is" else PURSE,
             ground="may",
             drop=lambda item, way=way: way == "ditch" and "supply" not in item.tags,

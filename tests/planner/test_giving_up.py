@@ -46,7 +46,7 @@ def test_ones_own_pack_comes_before_a_friend():
         """,
     )
     assert table.plan(Lighten("Cleric")).steps == {
-        "Cleric": "Cleric puts the healer's toolkit in the backpack."
+        "Cleric": "Cleric puts the healer's toolkit in their backpack."
     }
 
 
@@ -63,7 +63,7 @@ def test_the_shield_goes_before_the_sword(old_school):
 def test_a_plan_that_disarms_says_so_and_offers_the_tier_at_which_it_need_not(old_school):
     plan = old_school.plan(Lighten("A", to=0))
     assert plan.warning.startswith("A gives up what they fight with: plate mail.")
-    assert plan.warning.endswith("A could keep that and be lightly encumbered, at movement 90'.")
+    assert plan.warning.endswith("A could keep it all and be lightly encumbered, at movement 90'.")
 
 
 def test_a_pin_overrules_the_order(old_school):
@@ -121,4 +121,4 @@ def test_a_quicker_rescue_that_leaves_nothing_says_what_is_handed_over():
     table.set("C", down=True)
     together = table.plan(Rescue("C"))
     assert (together.speed, together.after["C"].carried_by, together.moves) == (30, ("A", "B"), ())
-    assert table.plan(Rescue("C", by="A")).notes[-1].endswith("30 ft), but people would hand over shield.")
+    assert table.plan(Rescue("C", by="A")).notes[-1].endswith("30 ft, but people would hand over shield.")

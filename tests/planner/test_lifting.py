@@ -83,7 +83,7 @@ def test_the_fallens_bag_can_be_filled_once_the_rescuer_has_it(dnd):
     dnd.set("Bo", body=100, down=True)
     assert [each.text for each in dnd.plan(Rescue("Bo")).instructions] == [
         "Ann takes the bag of holding off Bo.",
-        "Ann puts the idol in the bag of holding.",
+        "Ann puts the idol in their bag of holding.",
         "Ann carries Bo.",
     ]
 
@@ -124,3 +124,42 @@ def test_loot_leaves_alone_what_a_rescue_handed_over():
     quickest = table.ask(Loot()).choices[0]
     assert quickest.speed == 25
     assert {each.source for each in quickest.moves} == {"ground"}
+
+
+def test_what_was_unpacked_for_its_container_to_go_is_packed_again(dnd):
+    dnd.add("Ann", "trunk", weight=149, value=1, holds=["dagger"])
+    dnd.set("Ann", strength=9)
+    dnd.set("Bo", strength=1)
+    before = gear(dnd)
+    dnd.carry_out(dnd.plan(Lighten("Ann")))
+    dnd.set("Ann", strength=10)
+    dnd.reclaim()
+    assert gear(dnd) == before
+
+
+def test_nobody_gets_back_the_partys_coins_that_they_were_stuck_under(dnd):
+    dnd.add("Ann", "10000 sp", owner="party")  # 200 lb: dragging
+    dnd.carry_out(dnd.plan(Lighten("Ann")))
+    assert dnd.reclaim().said == ("Nothing is set aside, so there is nothing to take back.",)
+
+
+@pytest.fixture
+def under_the_cart():
+    table = Table.new("nephilim", example=True)
+    table.carry_out(table.plan(Lift("cart", ("Zenith", "Barissador"))))
+    return table
+
+
+def test_a_lift_says_so_if_the_load_is_lifted_already(under_the_cart):
+    assert under_the_cart.plan(Lift("cart", ("Zenith", "Barissador"))).edits == ()
+    steps = under_the_cart.plan(Lift("cart", ("Zenith", "Guntra"))).steps
+    assert "The wooden cart is lifted already, and gets new shares." in steps["Zenith"]
+
+
+def test_whoever_is_left_under_a_shared_load_is_told_so_and_given_nothing(under_the_cart):
+    under_the_cart.set("Zenith", down=True)
+    advice = "Barissador bears the wooden cart: share that anew, or put it down."
+    assert under_the_cart.plan(Lighten("Barissador")).notes == (advice,)
+    loot = under_the_cart.plan(Loot())
+    assert loot.warning.endswith(advice)
+    assert "Barissador" not in {each.target for each in loot.moves}

@@ -35,7 +35,10 @@ def test_the_fewest_helpers(dnd):
     dnd.join("Dee", strength=8)
     dnd.add("ground", "statue", weight=400)
     assert way_out(dnd, Lift("statue", ("Ann", "Bo"))) == "It would work with help from Dee."
-    assert way_out(dnd, Rescue("Cy", by="Dee", body=200)) == "It would work with help from Ann."
+    assert (
+        way_out(dnd, Rescue("Cy", by="Dee", body=200))
+        == "Ann and Bo could carry Cy together. Let the plan choose the bearers."
+    )
 
 
 def test_more_bearers_than_a_rescue_would_ask():

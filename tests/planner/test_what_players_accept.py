@@ -214,3 +214,76 @@ def test_a_plan_says_what_it_takes_before_coins_for_want_of_a_price():
     table.join("Ione", might=10)
     table.add("ground", "2000 sp", Thing("jar", weight=2))
     assert any("before any coins: jar" in note for note in table.plan(Loot("unencumbered")).notes)
+
+
+@pytest.fixture
+def ann_and_mule():
+    """Ann is unencumbered up to 50 lb, and the mule up to 140."""
+    return party("dnd5e-variant", "carriers.Ann.traits.strength = 10\ncarriers.Mule.kind = 'mule'")
+
+
+def test_a_pack_that_would_put_its_owner_past_the_tier_goes_on_the_mule(ann_and_mule):
+    ann_and_mule.add("Ann", "explorer's pack")  # 59 lb
+    ann_and_mule.unload()
+    ann_and_mule.add("ground", "20000 cp")
+    plan = ann_and_mule.plan(Loot(0))
+    assert (plan.speed, plan.value_carried) == (30, (50 + 140 - 59) * 50 / 100)
+    assert plan.instructions[0].text.startswith("Ann takes back")
+
+
+def test_the_partys_coins_are_passed_on_to_keep_the_pace_that_was_asked(ann_and_mule):
+    ann_and_mule.add("Ann", "3000 sp", owner="party")  # 60 lb
+    ann_and_mule.add("ground", "20000 sp")
+    assert ann_and_mule.plan(Loot(pace=30)).speed == 30
+    assert ann_and_mule.ask(Loot()).choices[0].speed == 30
+
+
+def test_loot_says_that_the_pack_of_someone_who_is_down_stays(ann_and_mule):
+    ann_and_mule.add("Ann", "explorer's pack")
+    ann_and_mule.unload()
+    ann_and_mule.set("Ann", down=True)
+    ann_and_mule.place("lair")
+    assert ann_and_mule.plan(Loot(0, "lair")).notes[-1].startswith("What Ann set aside stays on the ground")
+
+
+def test_balance_does_nothing_for_the_tier_of_someone_who_is_down(ann_and_mule):
+    ann_and_mule.add("Ann", "chain mail")
+    ann_and_mule.set("Ann", body=60, down=True)
+    ann_and_mule.carry("Mule", "Ann")
+    assert ann_and_mule.plan(Balance()).moves == ()
+
+
+def test_a_weightless_group_with_no_capacity_is_no_bag(dnd):
+    dnd.add("Ann", "bound armour", weight=0, scale=0, holds=["helmet"])
+    dnd.add("ground", "throne", weight=400, value=900)
+    assert dnd.plan(Loot(0)).moves == ()
+
+
+def test_kit_that_a_sheet_says_no_more_of_is_not_given_up_without_a_warning():
+    table = party("gurps", "carriers = { Ann.traits.st = 10, Bo.traits.st = 20 }")
+    table.add("Ann", Thing("Crossbow, Heavy", weight=22, tags=("kit",)))
+    assert table.plan(Lighten("Ann")).warning.startswith("Ann gives up what they fight with")
+
+
+def test_a_rescue_that_leaves_things_says_if_dragging_would_not(dnd):
+    dnd.add("Bo", "chain mail")
+    dnd.set("Bo", body=140, down=True)
+    assert dnd.plan(Rescue("Bo")).notes == (
+        "A rescue up to dragging would leave nothing behind, at speed 5 ft.",
+    )
+
+
+def test_the_partys_coins_are_left_before_anyones_own():
+    table = party(
+        "nephilim",
+        """
+        carriers.Kip = { traits = { strength = 2, stamina = 2, willpower = 2, body = 18 }, down = true }
+        carriers.Ilse = { traits = { strength = 3, stamina = 3, willpower = 3 }, gear = ["300 coins"] }
+        [carriers.Joren]
+        traits = { strength = 1, stamina = 1, willpower = 1 }
+        gear = [{ item = "anvil", weight = 6, pinned = true },
+                { item = "coins", qty = 1000, owner = "party" }]
+        """,
+    )
+    table.carry_out(table.plan(Rescue("Kip")))
+    assert [(each.qty, each.owner) for each in table.party.ground.gear] == [(1300 - 2 * 249, "")]

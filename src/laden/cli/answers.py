@@ -23,7 +23,8 @@ from laden.cli.terminal import given, tell, wrapped
 from laden.model.errors import BadInput, listed
 from laden.model.party import GROUND
 from laden.planner.budget import Budget
-from laden.planner.plans import Options, Plan
+from laden.planner.options import Options
+from laden.planner.plans import Plan
 from laden.planner.questions.base import BaseQuestion
 from laden.views.wording import pace_text
 

@@ -30,15 +30,20 @@ def _shared_option(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=keep, **settings)
 
 
+def single_option(flag: str, name: str, metavar: str, about: str, default: str | None = None) -> Decorator:
+    """One that people might repeat. That is refused, where Click would drop the first without a word."""
+
+    def only_one(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> str | None:
+        if len(values) > 1:
+            raise click.UsageError(f"Give {flag} once: it takes one name.")
+        return values[0] if values else default
+
+    return click.option(flag, name, multiple=True, callback=only_one, metavar=metavar, help=about)
+
+
 def from_option(about: str, default: str | None = None) -> Decorator:
-    """`--from PLACE`. Two are refused, where Click would drop the first without a word."""
-
-    def only_one(_: click.Context, __: click.Parameter, places: tuple[str, ...]) -> str | None:
-        if len(places) > 1:
-            raise click.UsageError("Give --from once. For several places, run the command once for each.")
-        return places[0] if places else default
-
-    return click.option("--from", "source", multiple=True, callback=only_one, metavar="PLACE", help=about)
+    """`--from PLACE`."""
+    return single_option("--from", "source", "PLACE", about, default)
 
 
 file_option = _shared_option(

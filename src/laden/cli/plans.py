@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from laden.cli.answers import asking
-from laden.cli.options import from_option, source_option, up_to_option, who
+from laden.cli.options import from_option, single_option, source_option, up_to_option, who
 from laden.planner.questions.kinds import Balance, Lighten, Loot, Question, Rescue
 
 _pace_option = click.option("--pace", metavar="N", help="The slowest speed allowed.")
@@ -75,7 +75,7 @@ def lighten(who: str, to: str | None) -> Question:
 
 @plan.command()
 @who("whom")
-@click.option("--by", metavar="WHO", help="Who must carry them.")
+@single_option("--by", "by", "WHO", "Who must carry them alone. To name several, use laden share.")
 @up_to_option
 @click.option("--body", metavar="W", help="What they weigh without gear, if the game does not say.")
 @asking

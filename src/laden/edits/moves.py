@@ -33,7 +33,7 @@ def move(
         stack.entry = stack.entry.at_home()
         target.put(stack)
     else:
-        if is_leaving and aside is not None and not stack.entry.left_by:
+        if aside is not None and not stack.entry.left_by:
             stack.entry = replace(stack.entry, left_by=source.name, left_after=aside)
         draft.put(stack, target)
     if is_returning or stack.owner == holder.name:
@@ -53,8 +53,8 @@ class Give(Edit, frozen=True):
     """Move things. A person who is given the giver's own things, or the party's gear, then owns them.
 
     With `hold` they only carry them, and with `own` they own them whoever's they were. What a carrier leaves
-    at a place is set aside, and so is whatever they hand over `aside`. What is `owed` goes even to someone
-    who is down.
+    at a place is set aside, and so is whatever they hand over or unpack `aside`. What is `owed` goes even to
+    someone who is down.
     """
 
     source: str
@@ -76,7 +76,10 @@ class Give(Edit, frozen=True):
         if holder.name != source.name and not self.owed:
             draft.burden(holder)
         whose = (source.name, holder.name, PARTY) if isinstance(source, Carrier) else (holder.name, PARTY)
-        is_aside = isinstance(source, Carrier) and (self.aside or isinstance(holder, Place))
+        is_stowing = holder.name == source.name and bool(self.into)
+        is_aside = isinstance(source, Carrier) and (
+            isinstance(holder, Place) or (self.aside and not is_stowing)
+        )
         aside = draft.next_aside() if is_aside else None
 
         def is_elsewhere(stack: Stack) -> bool:
@@ -153,7 +156,7 @@ def _taken_out(draft: Draft, stack: Stack, qty: int, source: Holder, holder: Hol
     part = stack.take(qty)
     if aside:
         part.entry = replace(part.entry, left_by=aside.left_by, left_after=aside.left_after)
-    is_newly_aside = is_aside and holder.name != source.name and not aside
+    is_newly_aside = is_aside and not aside
     if part.owner == holder.name and not is_newly_aside:
         part.entry = replace(part.entry, was_in="")
     elif bag and (

@@ -35,7 +35,7 @@ class Bearer(Struct, kw_only=True):
     grades: list[int] = []
     """What each of those ranks counts for in the goal of the worst tier, or of the pace."""
     halts: list[int] = []
-    """What each counts for in the goal that everyone walks: 0, 1 for a last resort, or `Bins.immobile`."""
+    """What each counts for in the goal that everyone walks: see `Bins.last_resort`."""
     walks_with: int = ENDLESS
     """For someone who is stuck: the heaviest load at which they would not be."""
     is_person: bool = False
@@ -79,8 +79,9 @@ class Bins(Layout):
         ]
         for bearer, standing, build in zip(self.bearers, self.report.carriers, builds, strict=False):
             self._describe(bearer, standing, build)
-        self.immobile = len(self.bearers) + 2
-        """One who cannot move counts for more than everyone in a last resort."""
+        self.last_resort = 2 + sum(len(each.tiers) for each in self.report.carriers)
+        self.immobile = self.last_resort**2
+        """A halt is one of these, or else a number of tiers past the limit. Each outweighs the lesser."""
         self.lifted = self.index.get(terms.lifted)
         self.body = sum(
             self.whole(each.scope.get("body", 0))
@@ -245,4 +246,6 @@ class Bins(Layout):
         is_to_hand = bag.movable or (bag.held and bag.holder in terms.receivers | terms.givers)
         if self.index.get(bag.holder) in self.down and bag.held:  # it takes only their own things
             is_to_hand = any(self.piles[n].holder == bag.holder for n in self.movable)
-        return is_to_hand and self.pockets[number].rule.lightens
+        rule = self.pockets[number].rule
+        is_bottomless = not (rule.scale or bag.item.capacity or bag.item.takes)  # so it is hardly a bag
+        return is_to_hand and rule.lightens and not is_bottomless

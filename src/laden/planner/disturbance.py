@@ -1,5 +1,6 @@
 """The last goal: as few steps as can be found, in a fixed amount of work. No step is left that could go."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 
@@ -44,6 +45,8 @@ def lessen(loads: Loads) -> Loads:
     """A placement that scores no worse, and disturbs no more."""
     tidying = _Tidying(loads)
     tidying.drop_steps()
+    if tidying.swap_likes():
+        tidying.drop_steps()
     is_tiny = sum(loads.piles[n].qty for n in loads.problem.movable) <= _TINY
     loads = _Exhaustion(loads).best if is_tiny and any(tidying.costs) else loads
     _Tidying(loads).spare_the_full()
@@ -65,6 +68,45 @@ class _Tidying:
         for n, to, other in self._ways_back():
             if other == self.piles[n].home and self.piles[n].held and loads.at[n][to] > 1:
                 self._trim(n, to, other)
+
+    def swap_likes(self) -> bool:
+        """Nobody parts with their own coins where the party's would do. Says whether anything changed."""
+        piles, is_changed = self.piles, False
+        likes = defaultdict[object, list[int]](list)
+        for n in self.problem.movable:
+            if not (piles[n].children or piles[n].worn) and piles[n].inside is None:
+                likes[piles[n].item.lot, piles[n].weights, piles[n].worth].append(n)
+        for numbers in likes.values():
+            for n in (each for each in numbers if self.costs[each] and piles[each].closeness):
+                for other, where, to in self._stand_ins(n, numbers):
+                    is_changed |= self._swaps(n, other, where, to)
+        return is_changed
+
+    def _stand_ins(self, n: int, likes: list[int]) -> Iterator[tuple[int, int, int]]:
+        """Each pile that could go where this one goes, with the bin that this one would then have."""
+        loads, pile = self.loads, self.piles[n]
+        home = loads.unmoved(pile)
+        for other in (each for each in likes if each != n):
+            is_readier = self.piles[other].closeness < pile.closeness
+            if home in loads.at[other] and (is_readier or self.piles[other].home != home):
+                yield from ((other, home, to) for to, _ in steps(loads, n))
+            if is_readier and LEFT in loads.at[n]:
+                yield from ((other, where, LEFT) for where in list(loads.at[other]) if where != LEFT)
+
+    def _swaps(self, n: int, other: int, where: int, to: int) -> bool:
+        """Send some of the other pile in place of this one, if that disturbs no more."""
+        loads, mark, allows = self.loads, len(self.loads.journal), self.problem.allows
+        count = min(loads.at[n].get(to, 0), loads.at[other].get(where, 0))
+        if not (count and allows(self.piles[n], where) and allows(self.piles[other], to)):
+            return False
+        loads.shift(other, where, to, count)
+        loads.shift(n, to, where, count)
+        costs = _cost(loads, n), _cost(loads, other)
+        if self._is_fine() and sum(costs) <= self.costs[n] + self.costs[other]:
+            self.costs[n], self.costs[other] = costs
+            return True
+        loads.undo(mark)
+        return False
 
     def spare_the_full(self) -> None:
         """What someone hands over of their own goes to an animal, or else to whoever has the most room."""

@@ -41,6 +41,8 @@ CANNOT_MOVE = Goal("people who cannot move")
 LAST_RESORT = Goal("people in a last resort")
 WALKING = CANNOT_MOVE, LAST_RESORT
 """These come before every question's own goals, if anyone who is up is stuck."""
+PAST_THE_LIMIT = Goal("tiers past the limit")
+"""With this goal, those who are `Terms.excused` still get as near to their tier as they can."""
 
 MOST_BEARERS = 4
 """So many can get a hold of one fallen friend."""
@@ -95,5 +97,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     """Whether people can take back what they hand over."""
     respects_asides: bool = False
     """Whether what someone carries that was set aside stays with them."""
+    taken_back: frozenset[tuple[str, Path]] = frozenset()
+    """What those who are past the tier have just picked up again. It may move, whatever the `reach`."""
     is_lenient: bool = False
     """Whether things may be left after all that are pinned, must come, or are in the load that is lifted."""

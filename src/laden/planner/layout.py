@@ -122,7 +122,8 @@ class Layout:
             pile.optional = not (terms.take_all or is_wanted)
         elif not self._stays(pile):
             pile.closeness = self._closeness(pile)
-            pile.movable = pile.closeness <= terms.reach
+            is_taken_back = (pile.holder, pile.path) in terms.taken_back
+            pile.movable = pile.closeness <= (Closeness.PURSE if is_taken_back else terms.reach)
             pile.optional = pile.movable and terms.droppable(item)
         if terms.is_lenient and pile.movable:
             pile.is_insisted_on = is_pinned or self.is_in_the_load(pile) or not pile.optional
@@ -187,7 +188,8 @@ class Layout:
         is_best = pile.entry is self._best_weapon and (pile.worn or not pile.entry.worn)
         is_magic = MAGIC in pile.item.tags and pile.item.slot != WEAPON
         is_armour = (pile.worn and pile.item.slot == ARMOUR) or self._is_grouped_armour(pile)
-        return is_best or is_magic or is_armour or VITAL in pile.item.tags
+        is_unknown_kit = KIT in pile.entry.tags and not pile.item.slot  # all that a sheet says of its arms
+        return is_best or is_magic or is_armour or is_unknown_kit or VITAL in pile.item.tags
 
     def _is_grouped_armour(self, pile: Pile) -> bool:
         """A piece of an outfit is armour, unless the game knows it for something else."""

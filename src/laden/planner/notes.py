@@ -1,5 +1,6 @@
 """What the table should know about a plan. A hint is given only if it would work."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -7,6 +8,7 @@ from fractions import Fraction
 from laden.engine.report import Report
 from laden.model.amounts import ratio
 from laden.model.errors import listed
+from laden.planner import disturbance
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Closeness, Pile
 from laden.planner.problem import Problem
@@ -33,7 +35,9 @@ def past_the_tier(loads: Loads) -> tuple[str, ...]:
 def on_failure(problem: Problem) -> Iterator[str]:
     """Why there is no plan, where the shortfall does not say it all."""
     terms = problem.terms
-    if terms.must_fit:
+    if terms.must_fit and (advice := sharing_advice(problem, terms.must_fit)):
+        yield advice
+    elif terms.must_fit:
         yield f"That much of {terms.must_fit}'s load is clothes, pinned, or not theirs to put down."
     elif not terms.lifted:
         past = [each.name for n, each in enumerate(problem.bearers) if n in problem.start.faults]
@@ -41,6 +45,14 @@ def on_failure(problem: Problem) -> Iterator[str]:
             yield f"{listed(past)} would have to carry less, and the others have too little room."
     for pile in (each for each in problem.piles if not each.held and terms.told.get(each.path, (0, 0))[0]):
         yield from _sharing(problem, pile)
+
+
+def sharing_advice(problem: Problem, name: str) -> str:
+    """What to tell someone who bears a shared load, whose shares no plan changes; or else nothing."""
+    party = problem.report.party
+    loads = [load for load in party.shared if party.shares_now(load).get(name)]
+    names = listed(f"the {load.name}" if load.entry else load.name for load in loads)
+    return f"{name} bears {names}: share that anew, or put it down." if loads else ""
 
 
 def warnings(loads: Loads) -> Iterator[str]:
@@ -82,20 +94,23 @@ def _holds_what_is_vital(loads: Loads, pile: Pile) -> bool:
 def _still_stuck(loads: Loads) -> Iterator[str]:
     problem = loads.problem
     for n, bearer in enumerate(problem.bearers):
-        if not loads.halts[n]:
+        if loads.halts[n] < problem.last_resort:
             continue
         tier = problem.report.carriers[n].tiers[loads.ranks[n]]
         state = "still cannot move" if loads.halts[n] == problem.immobile else f"is still {tier}"
         if loads.load[n] <= bearer.walks_with:
             yield f"{bearer.name} {state}, whatever they carry."
             continue
-        limit = problem.report.carriers[n].bounds[max(0, bearer.halts.count(0) - 1)]
+        limit = problem.report.carriers[n].bounds[bisect_left(bearer.caps, bearer.walks_with)]
         excess = ratio(loads.load[n], problem.weight_scale) - limit.most(problem.rules.file.load.grain)
         could_shed = problem.bare.load[n] <= bearer.walks_with
         why = "nobody has room for it" if could_shed else _WHY_STUCK[problem.terms.reach]
         advice = f" Ask to lighten {bearer.name}." if problem.terms.reach < Closeness.VITAL else ""
-        too_much = problem.rules.weight_text(excess)
-        yield f"{bearer.name} {state}: they have {too_much} too much, and {why}.{advice}"
+        trouble = f"{bearer.name} {state}: they have {problem.rules.weight_text(excess)} too much"
+        if sharing := sharing_advice(problem, bearer.name):
+            yield f"{trouble}. {sharing}"
+        else:
+            yield f"{trouble}, and {why}.{advice}"
 
 
 def on_the_fallen(after: Report) -> Iterator[str]:
@@ -106,14 +121,11 @@ def on_the_fallen(after: Report) -> Iterator[str]:
 
 def on_plan(problem: Problem, loads: Loads) -> Iterator[str]:
     """What might make the table ask something else."""
-    halted = {each.name for each, halt in zip(problem.bearers, loads.halts, strict=True) if halt}
-    if names := [each for each in past_the_tier(loads) if each not in halted]:
-        is_excused = problem.terms.excused.issuperset(names)
-        outcome = (
-            "so they take nothing on" if is_excused else "and this plan cannot move enough to change that"
-        )
-        yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} past the tier already, {outcome}."
-    if not problem.rates:
+    halts = dict(zip((each.name for each in problem.bearers), loads.halts, strict=True))
+    if names := [each for each in past_the_tier(loads) if halts[each] < problem.last_resort]:
+        tier = problem.report[names[0]].tiers[problem.terms.tops[names[0]]]
+        yield f"This plan cannot get {listed(names)} down to {tier}."
+    if not (problem.rates or disturbance.of(loads)):
         yield from _slowed_by_kit(problem, loads)
     left = [pile for pile, at in zip(problem.piles, loads.at, strict=True) if LEFT in at]
     lying = list({pile.entry.item: pile for pile in left if pile.optional and not pile.held}.values())

@@ -1,8 +1,7 @@
 """A plan: what to do, what it leads to, and how sure we are that nothing is better."""
 
 from collections import defaultdict
-from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from laden.model.party import Entry
 from laden.planner.goals import VALUE_LEFT, WALKING, Goal
 from laden.planner.steps import Instruction, Move, Step, counted, instructions
 from laden.views.data import report_view
-from laden.views.wording import effect_text, pace_text
+from laden.views.wording import effect_text
 
 
 class Result(Struct, frozen=True):
@@ -185,77 +184,3 @@ class Plan(Struct, frozen=True, kw_only=True):
             "edits": plain(self.edits),
             "after": report_view(self.after),
         }
-
-
-def tiers_text(names: list[str], report: Report) -> str:
-    """`Ann and Bo unencumbered, Mule encumbered`."""
-    by_tier = defaultdict[str, list[str]](list)
-    for name in names:
-        by_tier[report[name].tier].append(name)
-    return ", ".join(f"{listed(alike, most=4)} {tier}" for tier, alike in by_tier.items())
-
-
-class Row(NamedTuple):
-    """A plan that is worth choosing. If another at its pace brings more, `reason` says what speaks for it."""
-
-    plan: Plan
-    reason: str = ""
-
-
-class Options(Struct, frozen=True):
-    """A loot plan for each tier, the lightest first; and where speeds differ, one for each other pace."""
-
-    plans: tuple[Plan, ...]
-    by_pace: tuple[Plan, ...] = ()
-
-    @property
-    def rows(self) -> list[Row]:
-        """The best haul for each pace, the quickest first, and smaller ones that leave someone lighter.
-
-        A plan that is slower than another, and brings no more, has no row.
-        """
-        possible = [each for each in (*self.plans, *self.by_pace) if each.status != "impossible"]
-        rows = [Row(each) for each in self.plans if each.status == "impossible"]
-        quicker: list[Plan] = []
-        for _, alike in groupby(sorted(possible, key=lambda each: -each.speed), key=_pace):
-            kept = _at_one_pace([each for each in alike if not any(_brings_all(q, each) for q in quicker)])
-            quicker += [each.plan for each in kept]
-            rows += kept
-        return rows
-
-    @property
-    def choices(self) -> list[Plan]:
-        """The plans of the `rows`."""
-        return [each.plan for each in self.rows]
-
-    def view(self) -> dict[str, Any]:
-        """What `laden plan loot --json` prints."""
-        return {
-            "options": [each.view() for each in self.plans],
-            "by_pace": [each.view() for each in self.by_pace],
-        }
-
-
-def _pace(plan: Plan) -> str:
-    return pace_text(plan.after, who=False)
-
-
-def _brings_all(plan: Plan, other: Plan) -> bool:
-    """Whether a plan's haul is at least as good as another's."""
-    return plan.value_left <= other.value_left and plan.unpriced <= other.unpriced
-
-
-def _at_one_pace(plans: list[Plan]) -> list[Row]:
-    """The rows of some plans that go at one pace, the richest last."""
-
-    def cost(plan: Plan) -> tuple[Amount, int, int]:
-        return plan.value_left, plan.unpriced, sum(each.rank for each in plan.after.carriers)
-
-    rows: list[Row] = []
-    for plan in sorted(plans, key=cost):
-        richer = [each.plan for each in rows if _brings_all(each.plan, plan)]
-        if not richer:
-            rows.append(Row(plan))
-        elif all(each.heavier_than(plan) and not _brings_all(plan, each) for each in richer):
-            rows.append(Row(plan, f"keeps {tiers_text(richer[-1].heavier_than(plan), plan.after)}"))
-    return rows[::-1]

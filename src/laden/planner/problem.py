@@ -9,7 +9,7 @@ from laden.engine import allowances
 from laden.engine.assessment import slowness_at
 from laden.engine.report import Standing
 from laden.planner.bins import ENDLESS, Bins
-from laden.planner.goals import BEARERS, MOST_BEARERS, PACE_LOST, WALKING, WORST_TIER, Terms
+from laden.planner.goals import BEARERS, MOST_BEARERS, PACE_LOST, PAST_THE_LIMIT, WALKING, WORST_TIER, Terms
 from laden.planner.loads import Loads, Team
 from laden.planner.piles import LEFT
 
@@ -34,7 +34,8 @@ class Problem(Bins):
         self._limit_bearers()
         self.goals = terms.goals
         if any(each.walks_with != ENDLESS for each in self.bearers):
-            self.goals = (*WALKING, *terms.goals)
+            self.goals = (*WALKING, *self.goals)
+        self.open = [n for n in self.open if n in self.pockets or self._could_walk(n)]
         self.lifters = [n for n in map(self.index.__getitem__, terms.lifters) if self._could_walk(n)]
         """Those of the question's lifters who could walk."""
         for n in self.lifters:
@@ -71,7 +72,9 @@ class Problem(Bins):
             is_stuck = standing.name in terms.receivers and self._halt(standing, standing.rank) > 0
             bearer.caps = self._caps(n, standing, is_stuck)
             ranks = range(len(bearer.caps))
-            bearer.halts = [self._halt(standing, rank) if is_stuck else 0 for rank in ranks]
+            halts = [self._halt(standing, rank) if is_stuck else 0 for rank in ranks]
+            limit = terms.tops[standing.name] if PAST_THE_LIMIT in terms.goals else len(ranks)
+            bearer.halts = [halt or max(0, rank - limit) for rank, halt in enumerate(halts)]
             bearer.grades = [self._grade(standing, rank) for rank in ranks]
             if is_stuck:
                 walking = (rank for rank in range(standing.rank) if not self._halt(standing, rank))
@@ -83,6 +86,8 @@ class Problem(Bins):
     def _caps(self, n: int, standing: Standing, is_stuck: bool) -> list[int]:
         """The heaviest load at each rank that a carrier may end in."""
         terms, top = self.terms, self.terms.tops[standing.name]
+        if n in self.down and standing.name != terms.must_fit:  # their tier makes no difference to anyone
+            return [self.start.load[n]]
         caps = [self.cap(limit) for limit in standing.bounds]
         gaining_nothing = [*caps[: standing.rank], self.start.load[n]]
         if standing.rank <= top:
@@ -99,7 +104,8 @@ class Problem(Bins):
         """A last resort that the question allows by name is no halt."""
         if allowances.is_immobile(standing, rank):
             return self.immobile
-        return int(rank > max(allowances.top(standing), self.terms.tops[standing.name]))
+        is_allowed = rank <= max(allowances.top(standing), self.terms.tops[standing.name])
+        return 0 if is_allowed else self.last_resort
 
     def _grade(self, standing: Standing, rank: int) -> int:
         """In a lift, a bystander counts only for a tier that the plan puts them in."""
@@ -124,7 +130,7 @@ class Problem(Bins):
 
     def _could_walk(self, n: int) -> bool:
         bearer = self.bearers[n]
-        return not bearer.halts[0] and self.bare.load[n] <= bearer.walks_with
+        return bearer.halts[0] < self.last_resort and self.bare.load[n] <= bearer.walks_with
 
     def _hold_to_walking(self, n: int) -> None:
         bearer = self.bearers[n]

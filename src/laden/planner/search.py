@@ -9,7 +9,16 @@ from laden.planner import disturbance
 from laden.planner.budget import Budget
 from laden.planner.fast import attempts
 from laden.planner.fast.relaxation import Relaxation
-from laden.planner.goals import BEARERS, CANNOT_MOVE, LAST_RESORT, PACE_LOST, TIER_SUM, WORST_TIER, Terms
+from laden.planner.goals import (
+    BEARERS,
+    CANNOT_MOVE,
+    LAST_RESORT,
+    PACE_LOST,
+    PAST_THE_LIMIT,
+    TIER_SUM,
+    WORST_TIER,
+    Terms,
+)
 from laden.planner.loads import Loads, Score
 from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
@@ -37,7 +46,7 @@ class Search:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.budget, self.goals = problem, budget, problem.goals
         self.relaxation = Relaxation(problem)
-        if CANNOT_MOVE in self.goals and not self.relaxation.is_possible:
+        if any(problem.start.halts) and not self.relaxation.is_possible:
             self.relaxation = Relaxation(problem, is_hopeful=False)
         self.best: Loads | None = None
         self.bounds: list[int] = []
@@ -68,10 +77,12 @@ class Search:
 
     def figures(self, score: Score) -> list[int]:
         """A score as a figure for each goal."""
-        immobile, in_last_resort = divmod(score.halted, self.problem.immobile)
+        immobile, rest = divmod(score.halted, self.problem.immobile)
+        in_last_resort, past_the_limit = divmod(rest, self.problem.last_resort)
         others = {
             CANNOT_MOVE: immobile,
             LAST_RESORT: in_last_resort,
+            PAST_THE_LIMIT: past_the_limit,
             WORST_TIER: score.worst,
             PACE_LOST: score.worst,
             TIER_SUM: score.tier_sum,

@@ -9,7 +9,6 @@ from msgspec import Struct, field
 from laden.engine.report import Report
 from laden.model.errors import listed
 from laden.rules import owners
-from laden.rules.names import singular
 from laden.rules.ruleset import Rules
 
 
@@ -98,7 +97,7 @@ class _Teller:
     def tell(self, route: _Route, things: Counter[_Thing]) -> Instruction:
         """Whoever has the things does it, or else whoever gets them. If neither can, anyone may."""
         actor = next((each for each in (route.source, route.target) if each in self.able), "")
-        named = listed(self._label(thing, qty) for thing, qty in things.items())
+        named = _listed([self._label(thing, qty) for thing, qty in things.items()])
         clauses = []
         if taken := self._taken(route, actor, named):
             clauses.append(("take", taken))
@@ -132,7 +131,7 @@ class _Teller:
         """The verb that ends the step, and what follows the things; None if taking them is all."""
         target = route.target
         if route.into:
-            whose = f"{target}'s" if target in self.carriers and target != actor else "the"
+            whose = "their" if target == actor else f"{target}'s" if target in self.carriers else "the"
             return "put", f"in {whose} {route.into}"
         if target == actor:
             return ("keep", "") if route.source == actor else None
@@ -153,4 +152,12 @@ class _Teller:
 
     def _pronoun(self, things: Counter[_Thing]) -> str:
         name = next(iter(things)).item
-        return "it" if things.total() == 1 and singular(name) == name else "them"
+        is_plural = name.endswith("s") and not name.endswith(("ss", "us"))
+        return "it" if things.total() == 1 and not is_plural else "them"
+
+
+def _listed(labels: list[str]) -> str:
+    """Semicolons part the things if a name has a comma of its own: `Shield, Heavy`."""
+    if len(labels) > 1 and any(", " in each for each in labels):
+        return f"{'; '.join(labels[:-1])}; and {labels[-1]}"
+    return listed(labels)

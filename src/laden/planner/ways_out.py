@@ -35,7 +35,9 @@ def nearest(terms: Terms, looser: Iterable[Looser], budget: Budget) -> str:
     ways = chain(finder.tiers(ordinary), finder.helpers(), finder.leaving(), finder.tiers(last_resorts))
     if way := next(ways, ""):
         return way
-    return "No heavier tier, no helper and nothing left behind would be enough." if finder.is_sure else ""
+    # Other shared loads were not tried with new shares, so with one nothing more is sure.
+    is_sure = finder.is_sure and not any(load.shares for load in terms.report.party.shared)
+    return "No heavier tier, no helper and nothing left behind would be enough." if is_sure else ""
 
 
 def heavier(terms: Terms, up_to: str | int | None, pace: Amount | None = None) -> Iterator[Looser]:
@@ -69,7 +71,7 @@ class _Finder:
                 yield words
 
     def helpers(self) -> Iterator[str]:
-        """The fewest who could lift the load: with those who were named, unless one other could alone."""
+        """Who else a lift would need, or who could manage a rescue."""
         terms = self.terms
         if not terms.lifted:
             return
@@ -81,22 +83,15 @@ class _Finder:
             return
         problem = loads.problem
         rooms = {problem.bearers[n].name: problem.bare.spare(n) for n in problem.lifters}
-        roomiest = sorted(rooms, key=lambda name: -rooms[name])
-        is_rescue = goals.BEARERS in terms.goals
-        if is_rescue and rooms[roomiest[0]] >= problem.least_lifted:
-            yield f"{roomiest[0]} could carry {terms.lifted} alone."
-            return
-        team = [
-            name for name in roomiest if name in terms.lifters and not (is_rescue and len(terms.lifters) > 1)
-        ]
-        helpers: list[str] = []
-        for name in (each for each in roomiest if each not in team):
-            if sum(rooms[each] for each in team + helpers) < problem.least_lifted:
-                helpers.append(name)
-        if team:
+        if goals.BEARERS not in terms.goals:
+            helpers = _roomiest(rooms, problem.least_lifted, beside=terms.lifters)
             yield f"It would work with help from {listed(helpers)}."
+        elif len(team := _roomiest(rooms, problem.least_lifted)) == 1:
+            yield f"{team[0]} could carry {terms.lifted} alone."
+        elif len(team) > goals.MOST_BEARERS or len(terms.lifters) > 1:
+            yield f"It would work if {listed(team)} shared {terms.lifted}."
         else:
-            yield f"It would work if {listed(helpers)} shared {terms.lifted}."
+            yield f"{listed(team)} could carry {terms.lifted} together. Let the plan choose the bearers."
 
     def leaving(self) -> Iterator[str]:
         """The least that would have to go, of what the question may not leave."""
@@ -110,6 +105,17 @@ class _Finder:
         loads = self._tried(lenient, lambda search: search.run().best)
         if loads and (conditions := list(_conditions(loads))):
             yield f"It would work if {listed(conditions)}."
+
+
+def _roomiest(rooms: dict[str, int], weight: int, beside: tuple[str, ...] = ()) -> list[str]:
+    """The fewest who have room for a weight between them, or for what is left of it `beside` some others."""
+    weight -= sum(rooms.get(name, 0) for name in beside)
+    chosen: list[str] = []
+    for name in sorted((each for each in rooms if each not in beside), key=lambda each: -rooms[each]):
+        if weight > 0 or not chosen:
+            chosen.append(name)
+            weight -= rooms[name]
+    return chosen
 
 
 def _conditions(loads: Loads) -> Iterator[str]:

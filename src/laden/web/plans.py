@@ -6,7 +6,8 @@ from itertools import islice
 
 from laden.model.errors import BadInput, NeedsBody
 from laden.model.party import GROUND
-from laden.planner.plans import Options, Plan, Row
+from laden.planner.options import Options, Row
+from laden.planner.plans import Plan
 from laden.planner.questions.kinds import Balance, Lift, Lighten, Loot, Question, Rescue, Split
 from laden.table import said_of
 from laden.views.wording import line_value

@@ -17,6 +17,7 @@ from laden.planner.goals import (
     CANNOT_MOVE,
     LAST_RESORT,
     PACE_LOST,
+    PAST_THE_LIMIT,
     TIER_SUM,
     WALKING,
     WORST_TIER,
@@ -194,8 +195,10 @@ class Model:
             program.require(-ANY, {**{each: bearer.grades[rank] for each, rank in at.items()}, worst: -1}, 0)
             self.costs[TIER_SUM].update(at)
             for variable, rank in at.items():
-                if halt := bearer.halts[rank]:
+                if (halt := bearer.halts[rank]) >= problem.last_resort:
                     self.costs[CANNOT_MOVE if halt == problem.immobile else LAST_RESORT][variable] = 1
+                elif halt:
+                    self.costs[PAST_THE_LIMIT][variable] = halt
             room: Sum = {variable: bearer.caps[rank] for variable, rank in at.items()}
             if soft:
                 over = program.variable(ANY)

@@ -9,8 +9,9 @@ from laden.model.decoder import within
 from laden.model.party import Record
 from laden.planner.budget import Budget
 from laden.planner.goals import GIVING_UP, Goal, Terms
+from laden.planner.options import Options
 from laden.planner.piles import Closeness
-from laden.planner.plans import Options, Plan
+from laden.planner.plans import Plan
 from laden.views.wording import pace_text
 
 TierName = str | int | None
@@ -49,9 +50,12 @@ def with_pace_note(plan: Plan, pace: Speed) -> Plan:
 
 def with_way_out(plan: Plan, way: str, armed: Report) -> Plan:
     """Adds to a plan's warning a way in which nobody is disarmed, with the speed that it leads to."""
-    has_speed = armed.pace and armed.pace.movement
-    speed = f", at {pace_text(armed, who=False)}" if has_speed else ""
-    return replace(plan, warning=f"{plan.warning} {way}{speed}.")
+    return replace(plan, warning=f"{plan.warning} {way}{at_speed(armed)}.")
+
+
+def at_speed(report: Report) -> str:
+    """`, at speed 20 ft`; nothing in a game without speeds."""
+    return f", at {pace_text(report, who=False)}" if report.pace and report.pace.movement else ""
 
 
 def giving_up(report: Report, then: tuple[Goal, ...], tops: dict[str, int], lifted: str = "") -> Terms:

@@ -43,7 +43,13 @@ class Lift(BaseQuestion, frozen=True, tag="share"):
         doing = f"lift the {load.name}" if load.entry else f"carry {load.name}"
         # Only loads at the end are judged, so the edit that changes where things are can come first.
         plan = plan_from(search, title, Prelude(report, (*self._weighing(), edit)))
-        return replace(plan, closing=tuple(shares.told(search.best, edit, doing)))
+        if plan.after.party == report.party:
+            return replace(plan, change=Change((), report, report))
+        closing = shares.told(search.best, edit, doing)
+        if len(plan.after.party.shared) == len(report.party.shared):
+            what = f"The {load.name}" if load.entry else load.name
+            closing[0] = closing[0]._replace(text=f"{what} is lifted already, and gets new shares.")
+        return replace(plan, closing=tuple(closing))
 
     def shares_as_they_are(self, report: Report, budget: Budget) -> dict[str, Amount] | None:
         """The best split if nobody puts anything down; None if they cannot lift it so."""

@@ -50,7 +50,7 @@ class Lighten(BaseQuestion, frozen=True):
         armed = next((each.after for each in others if each.edits and not each.disarmed), report)
         if not armed[who.name].can_move:
             return plan
-        return with_way_out(plan, f"{who.name} could keep that and be {armed[who.name].tier}", armed)
+        return with_way_out(plan, f"{who.name} could keep it all and be {armed[who.name].tier}", armed)
 
     def _target(self, report: Report, who: Standing) -> int:
         if self.to is None:

@@ -14,13 +14,14 @@ from laden.edits.reclaim import Reclaim
 from laden.engine import allowances
 from laden.engine.report import Report
 from laden.model.amounts import Amount
-from laden.model.errors import BadInput, Refused
-from laden.model.party import GROUND, Path, walk
+from laden.model.errors import BadInput, Refused, listed
+from laden.model.party import GROUND, Party, Path, walk
 from laden.planner import goals, ways_out
 from laden.planner.budget import Budget
 from laden.planner.goals import Terms
+from laden.planner.options import Options, tiers_text
 from laden.planner.piles import Closeness
-from laden.planner.plans import Options, Plan, tiers_text
+from laden.planner.plans import Plan
 from laden.planner.questions.base import (
     BaseQuestion,
     Speed,
@@ -66,10 +67,9 @@ class Loot(BaseQuestion, frozen=True):
                 other = replace(self, up_to=None, pace=str(pace))._row(report, budget)
                 if other.speed > plan.speed and other.value_carried >= plan.value_carried and other.edits:
                     haul = report.rules.value_text(other.value_carried)
-                    yield (
-                        f"The party could go quicker, at {other.limit}, and still take {haul}, "
-                        f"with {tiers_text(other.heavier_than(plan), other.after)}."
-                    )
+                    heavier = tiers_text(other.heavier_than(plan), other.after)
+                    cost = f", with {heavier}" if heavier else ""
+                    yield f"The party could go quicker, at {other.limit}, and still take {haul}{cost}."
 
     def _row(self, report: Report, budget: Budget) -> Plan:
         """One row of the loot table."""
@@ -83,6 +83,7 @@ class Loot(BaseQuestion, frozen=True):
         search = searched(terms, budget)
         if search.best:
             plan = plan_from(search, "", Prelude(report, reclaimed.edits, tuple(_takings_back(reclaimed))))
+            plan = replace(plan, notes=(*plan.notes, *_still_set_aside(reclaimed.party)))
         else:
             plan = impossible(
                 search, "", report, ways_out.heavier(terms, self.up_to, speed_of(self.pace)), budget
@@ -95,16 +96,18 @@ class Loot(BaseQuestion, frozen=True):
     def _terms(self, reclaimed: Change) -> Terms:
         report, repacks = reclaimed.after, self.repack or self.ditch
         source = source_named(report, self.source)
+        tops = ceilings(report, self.up_to, self.pace)
         return Terms(
             report=report,
             goals=(
+                *(() if repacks else (goals.PAST_THE_LIMIT,)),
                 goals.UNPRICED_DROPPED,
                 goals.LIGHT_LEFT,
                 goals.VALUE_LEFT,
                 goals.UNPRICED_LEFT,
                 *goals.TIERS,
             ),
-            tops=ceilings(report, self.up_to, self.pace),
+            tops=tops,
             receivers=allowances.receivers(report),
             givers=everyone(report),
             reach=Closeness.PURSE if repacks else Closeness.PARTYS,
@@ -113,6 +116,7 @@ class Loot(BaseQuestion, frozen=True):
             told=self._told(reclaimed, source),
             excused=frozenset() if repacks else everyone(report),
             respects_asides=not repacks,
+            taken_back=frozenset(_taken_back(reclaimed, tops)),
         )
 
     def answer(self, report: Report, budget: Budget) -> Plan | Options:
@@ -132,9 +136,7 @@ class Loot(BaseQuestion, frozen=True):
         highest = allowances.tops(report, None)
         ranks = range(1 + max(highest.values(), default=0))
         by_tier = [{name: min(top, rank) for name, top in highest.items()} for rank in ranks]
-        paces, now = allowances.paces(report), report.pace
-        if now and now.movement and not (self.repack or self.ditch):  # taking more makes nobody quicker
-            paces = [each for each in paces if each <= now.movement]
+        paces = allowances.paces(report)
         return [each for each in paces if allowances.tops(report, None, each) not in by_tier]
 
     def _told(self, reclaimed: Change, source: str) -> dict[Path, tuple[int, int]]:
@@ -174,11 +176,29 @@ def _reclaimed(report: Report) -> Change:
     return Change((), report, report)
 
 
+def _taken_back(reclaimed: Change, tops: dict[str, int]) -> Iterator[tuple[str, Path]]:
+    """Where the things now are that were taken back by those who are past their tier."""
+    ground = reclaimed.party.ground.name
+    for standing in reclaimed.after.carriers:
+        if standing.rank > tops[standing.name] and reclaimed.trace.has_opened(standing.carrier):
+            for path, origins in reclaimed.trace.origins(standing.carrier).items():
+                if any(each.holder == ground for each in origins):
+                    yield standing.name, path
+
+
 def _takings_back(reclaimed: Change) -> Iterator[Instruction]:
     for carrier in reclaimed.party.carriers:
         for sentence in reclaimed.said:
             if sentence.startswith(f"{carrier.name} takes back "):
                 yield Instruction(carrier.name, sentence)
+
+
+def _still_set_aside(party: Party) -> Iterator[str]:
+    """No plan for loot picks these up, so the table must not forget them."""
+    ground = party.ground
+    names = dict.fromkeys(filter(None, (owners.set_aside_by(entry, ground) for entry in ground.gear)))
+    if names:
+        yield f"What {listed(names)} set aside stays on the ground, unless you give it to someone."
 
 
 def _named(reclaimed: Change, source: str, things: tuple[Which, ...]) -> Counter[Path]:

@@ -16,7 +16,7 @@ from laden.planner.budget import Budget
 from laden.planner.goals import Terms
 from laden.planner.loads import Loads
 from laden.planner.plans import Plan
-from laden.planner.questions.base import BaseQuestion, TierName, giving_up, with_way_out
+from laden.planner.questions.base import BaseQuestion, TierName, at_speed, giving_up, with_way_out
 from laden.planner.replay import Prelude, impossible, plan_from
 from laden.planner.search import Search, searched
 from laden.planner.steps import Instruction
@@ -46,8 +46,8 @@ class Rescue(BaseQuestion, frozen=True):
         if not search.best:
             return impossible(search, f"Rescue {fallen}", report, ways_out.heavier(terms, self.up_to), budget)
         plan = _plan(search, search.best, prelude)
-        if plan.disarmed:
-            plan = _with_way_to_stay_armed(plan, terms, prelude, budget)
+        if plan.disarmed or plan.left:
+            plan = _with_slower(plan, terms, prelude, budget)
         elif self.up_to is None and plan.figure(goals.PACE_LOST):
             plan = replace(plan, notes=(*plan.notes, *_quicker(plan, terms, prelude, budget)))
         body = start[fallen].scope.get("body")
@@ -103,28 +103,39 @@ def _up_to(tier: str, terms: Terms, prelude: Prelude, budget: Budget) -> Plan | 
     return _plan(search, search.best, prelude) if search.best else None
 
 
-def _with_way_to_stay_armed(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Plan:
-    slowest = max(plan.after.walkers, key=lambda each: each.rank)
-    for tier in slowest.tiers[slowest.rank + 1 : -1][:1]:
-        if (other := _up_to(tier, terms, prelude, budget)) and not other.disarmed:
-            return with_way_out(plan, f"Nobody would have to if the rescue went up to {tier}", other.after)
+def _with_slower(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Plan:
+    """Says so, if going a tier heavier than the question allows would spare what the plan gives up."""
+    bearer = plan.after[plan.after[terms.lifted].carried_by[0]]
+    for tier in bearer.tiers[terms.tops[bearer.name] + 1 : -1][:1]:
+        other = _up_to(tier, terms, prelude, budget)
+        if not other or other.disarmed or not other.after[bearer.name].can_move:
+            break
+        if plan.disarmed:
+            return with_way_out(plan, f"Nobody would have to in a rescue up to {tier}", other.after)
+        if not other.left:
+            note = f"A rescue up to {tier} would leave nothing behind{at_speed(other.after)}."
+            return replace(plan, notes=(*plan.notes, note))
     return plan
 
 
 def _quicker(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Iterator[str]:
-    """What it would cost to go a tier lighter, if that can be done and is any quicker."""
+    """What it would cost to go a tier lighter, if that is any quicker and disarms nobody."""
     slowest = max(plan.after.walkers, key=lambda each: each.rank)
     if 0 < slowest.rank <= allowances.top(slowest) and budget.left:
         tier = slowest.tiers[slowest.rank - 1]
         other = _up_to(tier, terms, prelude, budget)
-        if other and (pace := pace_text(other.after, who=False)) != pace_text(plan.after, who=False):
-            yield f"A rescue up to {tier} would be quicker ({pace}), but {_cost(other)}."
+        if (
+            other
+            and not other.disarmed
+            and pace_text(other.after, who=False) != pace_text(plan.after, who=False)
+        ):
+            yield f"A rescue up to {tier} would be quicker{at_speed(other.after)}, but {_cost(other)}."
 
 
 def _cost(plan: Plan) -> str:
     """The dearest thing that a rescue asks of the party."""
     if plan.left:
-        return f"it would leave {plan.left_text}"
+        return f"it would leave {plan.left_text if len(plan.left) <= 4 else plan.left_figure} behind"
     label = plan.after.rules.label
     handed = [label(each.item, each.qty) for each in plan.doings if each.source != each.target]
-    return f"people would hand over {listed(handed, most=8)}" if handed else "people would have to repack"
+    return f"people would hand over {listed(handed, most=4)}" if handed else "people would have to repack"
