@@ -62,6 +62,7 @@ class Brute:
         loads = [load.name for load in self.party.shared if load.shares]
         self.givers = [each.name for each in self.here] + loads
         self.fills = self._fills(report)
+        self._carried_kit = set()
         self._closeness = [self._how_close(n) for n in range(len(self.units))]
 
     def with_what_they_bear(self, names):
@@ -103,6 +104,8 @@ class Brute:
         if unit.entry.worn and item.slot == "clothes":
             own = FIXED
         elif is_kit or (unit.entry.worn and item.slot != "pack"):
+            if self._is_fallen(unit.holder) and unit.holder != self.lifted:
+                self._carried_kit.add(n)
             own = VALUABLES if self._is_fallen(unit.holder) else SPARE_KIT + self._fights_with(unit)
         elif unit.owner == "party":
             own = PARTYS
@@ -110,6 +113,9 @@ class Brute:
             own = PURSE
         else:
             own = VALUABLES if "magic" in item.tags or is_treasure(self.rules, unit.entry) else CAMP_GEAR
+        if unit.owner not in ("party", unit.holder) and own < SPARE_KIT and not unit.entry.worn:
+            if "kit" in item.tags and "supply" not in item.tags:
+                self._carried_kit.add(n)
         return max([own, *(self._how_close(m) for m, each in enumerate(self.units) if each.parent == n)])
 
     def _is_fallen(self, name):
@@ -338,6 +344,9 @@ class Brute:
             )
         if goal == "sum of tiers":
             return sum(ranks.values())
+        if goal == "tiers gained":
+            people = [e for e in self.here if self.rules.kinds[e.carrier.kind].role == "person"]
+            return sum(ranks[each.name] for each in people if ranks[each.name] > each.rank)
         if goal == "bearers":
             return len(team)
         if goal == "pace lost":
@@ -366,6 +375,8 @@ class Brute:
             return (
                 n in left and closeness < SPARE_KIT and "supply" in self.rules.facts(self.units[n].entry).tags
             )
+        if goal == "spare kit left" and n in self._carried_kit:
+            return n in left
         is_meant = closeness == (VITAL if goal.startswith("fighting") else SPARE_KIT)
         return is_meant and (n in left if goal.endswith("left") else self._is_handed(n, ends))
 

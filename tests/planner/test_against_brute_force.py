@@ -122,7 +122,7 @@ def test_lighten(make, game, check):
 
 @makers
 def test_rescue(make, game, check):
-    goals = [*GIVING_UP, "pace lost", "bearers"]
+    goals = [*GIVING_UP, "pace lost", "bearers", "tiers gained"]
     for table, tops, _ in parties(make, game, "rescue"):
         fallen = table.party.carriers[0].name
         for load in reversed(table.party.shared):

@@ -72,3 +72,14 @@ def test_armour_that_a_sheet_lists_in_a_group_is_armour():
     plan = table.plan(Lighten("Knight"))
     assert plan.warning.startswith("Knight gives up what they fight with: Mail Leggings.")
     assert read_aloud(plan) == ["Knight takes off the Mail Leggings and gives them to Squire."]
+
+
+def test_a_friends_weapon_is_named_as_theirs_and_left_after_cargo():
+    table = party(
+        "dnd5e-variant", "carriers.A.traits.strength = 10\ncarriers.B = { traits.strength = 10, away = true }"
+    )
+    table.add("A", Thing("club", owner="B"), Thing("bedroll", owner="B"), "2200 gp")  # 2, 7 and 44 lb
+    assert read_aloud(table.plan(Lighten("A"))) == ["A drops B's bedroll."]
+    table.remove("A", "bedroll")
+    table.add("A", "300 gp")
+    assert read_aloud(table.plan(Lighten("A"))) == ["A drops 100 gp."]

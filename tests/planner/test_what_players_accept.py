@@ -287,3 +287,51 @@ def test_the_partys_coins_are_left_before_anyones_own():
     )
     table.carry_out(table.plan(Rescue("Kip")))
     assert [(each.qty, each.owner) for each in table.party.ground.gear] == [(1300 - 2 * 249, "")]
+
+
+@pytest.fixture
+def slow_company():
+    """The dwarf walks 10 ft whatever happens. Ann is unencumbered up to 100 lb, and Bo up to 50."""
+    return party(
+        "dnd5e-variant",
+        """
+        carriers.Dwarf.traits = { strength = 1, movement = 10 }
+        carriers.Ann = { traits.strength = 20, gear = [{ item = "idol", weight = 40, value = 9 }] }
+        carriers.Bo.traits.strength = 10
+        carriers.Cy = { traits = { strength = 10, body = 90 }, down = true }
+        """,
+    )
+
+
+def test_a_bearer_hands_cargo_over_sooner_than_go_up_a_tier(slow_company):
+    assert slow_company.plan(Rescue("Cy")).steps == {"Ann": "Ann gives the idol to Bo. Ann carries Cy."}
+
+
+def test_a_bearer_who_is_past_the_tier_that_was_asked_gets_down_to_it(slow_company):
+    slow_company.add("Ann", "anvil", weight=160, value=1)
+    assert slow_company.plan(Rescue("Cy", by="Ann", up_to=0)).after["Ann"].tier == "unencumbered"
+
+
+def test_loot_says_when_gold_stays_because_silver_is_carried(dnd):
+    dnd.set("Bo", away=True)
+    dnd.add("Ann", "7500 sp", owner="party")
+    dnd.add("ground", "100 gp")
+    assert dnd.plan(Loot(0)).notes[0].endswith("To swap it, allow ditching.")
+    assert dnd.plan(Loot(0, ditch=True)).value_carried == 90
+
+
+def test_lightening_a_bearer_leaves_cargo_before_the_kit_of_the_fallen():
+    table = party(
+        "dnd5e-variant",
+        """
+        carriers.Ann = { traits.strength = 10, gear = ["300 gp"], carries = ["Bo"] }
+        carriers.Bo = { traits = { strength = 10, body = 44 }, down = true, gear = ["club"] }
+        """,
+    )
+    assert [(each.item, each.qty) for each in table.plan(Lighten("Ann")).left] == [("gp", 100)]
+
+
+def test_with_nothing_on_the_ground_loot_names_the_places_that_have_things(dnd):
+    dnd.place("tomb")
+    dnd.add("tomb", "900 gp")
+    assert dnd.plan(Loot()).notes == ("No loot lies on the ground. To take from tomb, name that place.",)

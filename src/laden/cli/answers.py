@@ -100,10 +100,7 @@ def _draw_plan(plan: Plan) -> Iterator[str]:
 
 
 def _draw_notes(plan: Plan) -> Iterator[str]:
-    how = "To price a thing: laden mark WHO ITEM --value N. To insist: --take ITEM, or --leave ITEM."
-    has_unpriced = any(plan.after.rules.facts(entry).value is None for entry, _ in plan.offered)
-    hints = [how] if has_unpriced and plan.left and plan.tier else []
-    hints += [f"For that plan, add --pace {plan.quicker}."] if plan.quicker else []
+    hints = [f"For that plan, add --pace {plan.quicker}."] if plan.quicker else []
     for note in (*plan.notes, *hints):
         yield from wrapped(note, 0, 2, dim=True)
 

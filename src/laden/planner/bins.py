@@ -34,10 +34,14 @@ class Bearer(Struct, kw_only=True):
     """The heaviest load at each rank that they may end in."""
     grades: list[int] = []
     """What each of those ranks counts for in the goal of the worst tier, or of the pace."""
+    sums: list[int] = []
+    """What each counts for in the goal of the sum of tiers, or of the tiers gained."""
     halts: list[int] = []
     """What each counts for in the goal that everyone walks: see `Bins.last_resort`."""
     walks_with: int = ENDLESS
     """For someone who is stuck: the heaviest load at which they would not be."""
+    lifts_with: int = ENDLESS
+    """The heaviest load that they may end with if they help to lift: they are then let off nothing."""
     is_person: bool = False
     is_let_off: bool = False
     """Past the question's tier, and need not get down to it."""
@@ -75,7 +79,7 @@ class Bins(Layout):
         self.pockets = {number: self._pocket(bag) for number, bag in self.bags.items()}
         self._price_piles()
         self.bearers = [
-            Bearer(name=each.name, caps=[ENDLESS], grades=[0], halts=[0]) for each in self.holders
+            Bearer(name=each.name, caps=[ENDLESS], grades=[0], sums=[0], halts=[0]) for each in self.holders
         ]
         for bearer, standing, build in zip(self.bearers, self.report.carriers, builds, strict=False):
             self._describe(bearer, standing, build)

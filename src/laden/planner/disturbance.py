@@ -109,10 +109,10 @@ class _Tidying:
         return False
 
     def spare_the_full(self) -> None:
-        """What someone hands over of their own goes to an animal, or else to whoever has the most room."""
+        """What someone hands over goes to an animal, or else to whoever is lightest and has most room."""
         loads, problem = self.loads, self.problem
         bearers = [each for each in problem.open if each not in problem.pockets]
-        for n in (each for each in problem.movable if self.costs[each] and self.piles[each].closeness):
+        for n in (each for each in problem.movable if self.costs[each] and self.piles[each].held):
             for to, count in steps(loads, n):
                 if to in bearers and to != problem.index[self.piles[n].holder] and not self._is_opened(n):
                     readier = sorted(
@@ -126,10 +126,10 @@ class _Tidying:
         return any(self.costs[child] for child in self.piles[n].children)
 
     def _readiness(self, number: int) -> tuple[bool, int, int]:
-        """Higher is readier: an animal, then more room within their tier, then a lighter tier."""
+        """Higher is readier: an animal, then a lighter tier, then more room within it."""
         bearer, rank = self.problem.bearers[number], self.loads.ranks[number]
         room = 0 if number in self.loads.team else bearer.caps[rank] - self.loads.load[number]
-        return not bearer.is_person, room, -rank
+        return not bearer.is_person, -rank, room
 
     def _hands_on(self, n: int, to: int, other: int, count: int) -> bool:
         loads, mark = self.loads, len(self.loads.journal)

@@ -23,6 +23,10 @@ def _weight_of(name: str, closeness: Closeness, is_handing: bool = False) -> Goa
     return Goal(name, lambda pile: pile.heft * (pile.closeness == closeness), is_handing, True)
 
 
+def _spare_kit(pile: Pile) -> int:
+    return pile.heft * (pile.closeness == Closeness.SPARE_KIT or pile.is_kept_as_kit)
+
+
 def _supplies(pile: Pile) -> int:
     return pile.heft * (SUPPLY in pile.item.tags and pile.closeness < Closeness.SPARE_KIT)
 
@@ -37,6 +41,8 @@ TIER_SUM = Goal("sum of tiers")
 TIERS = WORST_TIER, TIER_SUM
 BEARERS = Goal("bearers")
 """How many share the fallen. Without this goal, all of `Terms.lifters` lift together."""
+TIERS_GAINED = Goal("tiers gained")
+"""The sum of the tiers of those people who go up one. So whoever would end lighter carries."""
 CANNOT_MOVE = Goal("people who cannot move")
 LAST_RESORT = Goal("people in a last resort")
 WALKING = CANNOT_MOVE, LAST_RESORT
@@ -50,7 +56,7 @@ MOST_BEARERS = 4
 GIVING_UP = (
     _weight_of("fighting gear left", Closeness.VITAL),  # step 5
     _weight_of("fighting gear handed over", Closeness.VITAL, is_handing=True),
-    _weight_of("spare kit left", Closeness.SPARE_KIT),  # step 4
+    Goal("spare kit left", _spare_kit, is_weight=True),  # step 4
     Goal("supplies left", _supplies, is_weight=True),  # step 3
     UNPRICED_DROPPED,
     VALUE_LEFT,
@@ -73,7 +79,7 @@ class Terms(Struct, frozen=True, kw_only=True):
 
     report: Report
     goals: tuple[Goal, ...]
-    """In order: any losses, then the worst tier or the pace, then the sum of tiers or the bearers."""
+    """In order: any losses, the worst tier or the pace, the bearers, and the sum of tiers or those gained."""
     tops: dict[str, int]
     """The highest rank that each carrier may end in."""
     receivers: frozenset[str]

@@ -155,10 +155,13 @@ class Layout:
         is_carried_kit = KIT in item.tags and pile.owner == pile.holder and not is_spare
         if is_carried_kit or (pile.worn and item.slot != PACK) or self.is_in_an_outfit(pile):
             if pile.holder == self.terms.lifted or self._is_carried(pile.holder):
+                pile.is_kit_of_the_fallen = True
+                pile.is_kept_as_kit = pile.holder != self.terms.lifted
                 return Closeness.VALUABLES
             return Closeness.VITAL if self._is_vital(pile) else Closeness.SPARE_KIT
         if pile.owner == PARTY:
             return Closeness.PARTYS
+        pile.is_kept_as_kit = KIT in item.tags and SUPPLY not in item.tags and pile.owner != pile.holder
         if owners.is_money(self.rules, pile.entry):
             return Closeness.PURSE
         is_dear = MAGIC in item.tags or owners.is_treasure(self.rules, pile.entry)
@@ -188,7 +191,9 @@ class Layout:
         is_best = pile.entry is self._best_weapon and (pile.worn or not pile.entry.worn)
         is_magic = MAGIC in pile.item.tags and pile.item.slot != WEAPON
         is_armour = (pile.worn and pile.item.slot == ARMOUR) or self._is_grouped_armour(pile)
-        is_unknown_kit = KIT in pile.entry.tags and not pile.item.slot  # all that a sheet says of its arms
+        is_unknown_kit = (
+            KIT in pile.entry.tags and not pile.item.slot and pile.parent is None
+        )  # all that a sheet says of its arms
         return is_best or is_magic or is_armour or is_unknown_kit or VITAL in pile.item.tags
 
     def _is_grouped_armour(self, pile: Pile) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from laden.engine.bins import taken_as
 from laden.model.amounts import Amount
 from laden.planner.fast import tiers
-from laden.planner.goals import BEARERS, TIER_SUM
+from laden.planner.goals import BEARERS
 from laden.planner.piles import LEFT, Pile
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ class Score(NamedTuple):
     lost: int = 0
     """All the losses, as one figure."""
     worst: int = 0
-    tier_sum: int = 0
-    """This and the next are 0 where they are no goal."""
     bearers: int = 0
+    """This and the next are 0 where they are no goal."""
+    tier_sum: int = 0
 
 
 class Loads:
@@ -56,7 +56,6 @@ class Loads:
         self.journal: list[tuple[int, int, int, int]] = []
         self.others_things = dict.fromkeys(problem.pockets, 0)
         """How many things in each bag were not with the bag's holder at the start."""
-        self._counts_sum = TIER_SUM in problem.terms.goals
         self._bearers = len(team) if BEARERS in problem.terms.goals else 0
         for n, counts in enumerate(placement):
             for number, count in counts.items():
@@ -72,9 +71,11 @@ class Loads:
     def reckon(self) -> None:
         """Work out every load afresh."""
         bearers = self.problem.bearers
-        self.load, self._ranks, self._grades, self.halts = ([0] * len(bearers) for _ in range(4))
+        self.load, self._ranks, self._grades, self._sums, self.halts = ([0] * len(bearers) for _ in range(5))
         self._is_split = not self.team
         self.aims, self.faults = [each.caps[-1] for each in bearers], set[int]()
+        for n in self.team:
+            self.aims[n] = bearers[n].lifts_with
         for number in range(len(self.weights)):
             self._refresh(number)
 
@@ -85,8 +86,8 @@ class Loads:
     @property
     def score(self) -> Score:
         """The figures that the goals are read from."""
-        tier_sum = sum(self.ranks) if self._counts_sum else 0
-        return Score(sum(self.halts), self.lost, max(self.grades), tier_sum, self._bearers)
+        self._split()
+        return Score(sum(self.halts), self.lost, max(self._grades), self._bearers, sum(self._sums))
 
     @property
     def ranks(self) -> list[int]:
@@ -294,8 +295,8 @@ class Loads:
         self._mark(number, rank == len(bearer.caps) or is_burdened)
         self._rank(number, rank)
         if self.team:
-            room = sum(problem.bearers[n].caps[-1] - self.load[n] for n in self.team)
-            self._mark(TOO_HEAVY, room < self.lifted_weight)
+            rooms = [problem.bearers[n].lifts_with - self.load[n] for n in self.team]
+            self._mark(TOO_HEAVY, min(rooms) < 0 or sum(rooms) < self.lifted_weight)
             self._is_split = False
         for other, _ in self.borne_by[number]:
             self._refresh(other)
@@ -308,6 +309,7 @@ class Loads:
         within = min(rank, len(bearer.caps) - 1)
         self._ranks[number] = rank
         self._grades[number] = bearer.grades[within]
+        self._sums[number] = bearer.sums[within]
         self.halts[number] = bearer.halts[within]
 
     def _split(self) -> None:
@@ -316,13 +318,19 @@ class Loads:
             return
         self._is_split = True
         bearers = self.problem.bearers
-        rooms = [[cap - self.load[n] for cap in bearers[n].caps] for n in self.team]
-        grades = [bearers[n].grades for n in self.team]
+        steps = [self._steps(n) for n in self.team]
         others = (grade for n, grade in enumerate(self._grades) if n not in self.team)
-        worst_anyway = max(others, default=0) if self._counts_sum else 0
-        ranks = tiers.lightest(rooms, grades, self.lifted_weight, worst_anyway)
+        ranks = tiers.lightest(steps, self.lifted_weight, max(others, default=0))
         for place, n in enumerate(self.team):
             self._rank(n, ranks[place] if ranks else len(bearers[n].caps))
+
+    def _steps(self, n: int) -> list[tiers.Step]:
+        bearer = self.problem.bearers[n]
+        return [
+            tiers.Step(rank, cap - self.load[n], bearer.grades[rank], bearer.sums[rank])
+            for rank, cap in enumerate(bearer.caps)
+            if self.load[n] <= cap <= bearer.lifts_with
+        ]
 
     def _mark(self, number: int, is_at_fault: bool) -> None:
         (self.faults.add if is_at_fault else self.faults.discard)(number)

@@ -60,6 +60,7 @@ def steps(loads: Loads) -> Iterator[Step]:
                 out_of="" if is_in_an_outfit else _container(loads, pile),
                 is_early=_is_in_what_goes(loads, pile),
                 is_part=is_part,
+                whose="" if pile.owner in (pile.holder, PARTY) else pile.owner,
                 remark=marks.get(n, "") + _contents(loads, n),
             )
     for pile in _told_to_stay(loads):

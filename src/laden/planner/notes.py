@@ -8,10 +8,13 @@ from fractions import Fraction
 from laden.engine.report import Report
 from laden.model.amounts import ratio
 from laden.model.errors import listed
+from laden.model.party import PARTY
 from laden.planner import disturbance
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Closeness, Pile
 from laden.planner.problem import Problem
+from laden.planner.steps import listing
+from laden.rules import owners
 from laden.rules.schema import SUPPLY, WEAPON
 
 _MOST = 3
@@ -59,19 +62,20 @@ def warnings(loads: Loads) -> Iterator[str]:
     """Who still cannot walk, and who gives up what they fight with."""
     yield from _still_stuck(loads)
     for who, things in disarmed(loads).items():
-        yield f"{who} gives up what they fight with: {listed(things)}."
+        yield f"{who} gives up what they fight with: {listing(things)}."
     problem = loads.problem
     for holder in (problem.bearers[n].name for n in sorted(problem.down)):
-        weapons = [
-            (pile, at) for pile, at in zip(loads.piles, loads.at, strict=True) if _is_weapon_of(holder, pile)
+        own = [
+            (pile, at)
+            for pile, at in zip(loads.piles, loads.at, strict=True)
+            if pile.held and pile.holder == holder
         ]
+        weapons = [(pile, at) for pile, at in own if pile.item.slot == WEAPON and pile.owner == holder]
+        kit = dict.fromkeys(pile.entry.item for pile, at in own if pile.is_kit_of_the_fallen and LEFT in at)
         if weapons and all(at.keys() == {LEFT} for _, at in weapons):
-            names = listed(dict.fromkeys(pile.entry.item for pile, _ in weapons))
-            yield f"{holder} will have no weapon, as the plan leaves their {names} behind."
-
-
-def _is_weapon_of(holder: str, pile: Pile) -> bool:
-    return pile.held and pile.item.slot == WEAPON and pile.holder == pile.owner == holder
+            yield f"{holder} will have no weapon, as the plan leaves their {listing(kit, most=8)} behind."
+        elif kit:
+            yield f"The plan leaves some of {holder}'s kit behind: {listing(kit, most=8)}."
 
 
 def disarmed(loads: Loads) -> dict[str, list[str]]:
@@ -136,10 +140,35 @@ def on_plan(problem: Problem, loads: Loads) -> Iterator[str]:
     if any(pile.value for pile in lying) and (brought := dict.fromkeys(_light_and_unpriced(loads))):
         things = listed(brought, most=8)
         yield f"What is light and has no price is taken before any coins: {things}."
+    if _carries_poorer_loot(loads, lying):
+        yield "Some loot that the party carries is poorer than what stays. To swap it, allow ditching."
     if supplies := [pile.entry.item for pile in left if pile.held and SUPPLY in pile.item.tags]:
         yield f"This drops supplies: {listed(dict.fromkeys(supplies), most=8)}."
     if pinned := [pile.entry.item for pile in left if pile.entry.pinned]:
         yield f"Pinned, and so staying: {listed(dict.fromkeys(pinned), most=8)}."
+
+
+def _carries_poorer_loot(loads: Loads, lying: list[Pile]) -> bool:
+    """Whether some of the party's treasure, which the plan may not drop, is poorer than what it leaves."""
+    problem = loads.problem
+
+    def density(pile: Pile) -> Fraction:
+        return Fraction(owners.worth(problem.rules, pile.entry) or 0) / _weight_of_one(problem, pile)
+
+    kept = (pile for pile in problem.piles if pile.held and not pile.optional and pile.owner == PARTY)
+    treasure = [pile for pile in kept if pile.item.value and owners.is_treasure(problem.rules, pile.entry)]
+    poorest = min((density(pile) for pile in treasure if _weight_of_one(problem, pile)), default=None)
+    light = (pile for pile in lying if pile.is_light and _weight_of_one(problem, pile))
+    return (
+        poorest is not None
+        and not problem.terms.sets_aside
+        and any(density(pile) > poorest for pile in light)
+    )
+
+
+def _weight_of_one(problem: Problem, pile: Pile) -> Fraction:
+    lot = problem.lots.get(pile.item.lot)
+    return Fraction(lot.weight, lot.size) if lot else Fraction(pile.weights[0])
 
 
 def _light_and_unpriced(loads: Loads) -> Iterator[str]:
@@ -183,12 +212,18 @@ def _team(problem: Problem, weight: int) -> list[str]:
 def _cost_of_bringing(problem: Problem, loads: Loads, pile: Pile) -> Iterator[str]:
     """By the value of the poorest loot that is carried, weight for weight."""
     rules, name = problem.rules, pile.entry.item
-    if pile.weights[0] > max((problem.bare.room(n) for n in problem.open), default=0):
+    rooms = {number: loads.room(number) for number in problem.open}
+    for other, at in zip(problem.piles, loads.at, strict=True):
+        for number in at.keys() & rooms.keys() if other.optional else ():
+            lot = problem.lots.get(other.item.lot)  # odd coins take no room, and so give none up
+            rooms[number] += (
+                at[number] // lot.size * int(lot.weight) if lot else at[number] * other.weights[0]
+            )
+    if pile.weights[0] > max(rooms.values(), default=0):  # not even in place of all that one of them takes
         return
     carried: list[tuple[Fraction, Fraction]] = []
     for other, at in zip(problem.piles, loads.at, strict=True):
-        lot = problem.lots.get(other.item.lot)
-        each = Fraction(lot.weight, lot.size) if lot else Fraction(other.weights[0])
+        each = _weight_of_one(problem, other)
         if other.optional and other.value is not None and each:
             carried.append((other.value / each, each * (other.qty - at.get(LEFT, 0))))
     need, cost = Fraction(pile.weights[0] - max([0, *map(loads.room, problem.open)])), Fraction(0)

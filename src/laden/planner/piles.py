@@ -44,6 +44,11 @@ class Pile(Struct, kw_only=True, gc=False):
     closeness: Closeness = Closeness.PARTYS
     movable: bool = False
     optional: bool = False
+    is_kit_of_the_fallen: bool = False
+    """It moves as readily as cargo, since they are carried."""
+    is_kept_as_kit: bool = False
+    """It moves as cargo, but is left as spare kit: it is the kit of someone who is carried already, or of
+    someone other than its holder."""
     is_insisted_on: bool = False
     """Whether only `Terms.is_lenient` lets it be left."""
     is_light: bool = False

@@ -9,10 +9,9 @@ from laden.edits.change import Change
 from laden.edits.edit import Edit
 from laden.engine.report import MOVEMENT, Report
 from laden.model.amounts import Amount, plain, shown
-from laden.model.errors import listed
 from laden.model.party import Entry
 from laden.planner.goals import VALUE_LEFT, WALKING, Goal
-from laden.planner.steps import Instruction, Move, Step, counted, instructions
+from laden.planner.steps import Instruction, Move, Step, counted, instructions, listing
 from laden.views.data import report_view
 from laden.views.wording import effect_text
 
@@ -154,7 +153,7 @@ class Plan(Struct, frozen=True, kw_only=True):
             for each in self.left
         ]
         value = rules.value_text(self.value_left)
-        text = listed(things, most=20)
+        text = listing(things, most=20)
         return f"{text} (worth {value})" if self.value_left and text != value else text
 
     @property

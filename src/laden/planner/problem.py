@@ -9,7 +9,17 @@ from laden.engine import allowances
 from laden.engine.assessment import slowness_at
 from laden.engine.report import Standing
 from laden.planner.bins import ENDLESS, Bins
-from laden.planner.goals import BEARERS, MOST_BEARERS, PACE_LOST, PAST_THE_LIMIT, WALKING, WORST_TIER, Terms
+from laden.planner.goals import (
+    BEARERS,
+    MOST_BEARERS,
+    PACE_LOST,
+    PAST_THE_LIMIT,
+    TIER_SUM,
+    TIERS_GAINED,
+    WALKING,
+    WORST_TIER,
+    Terms,
+)
 from laden.planner.loads import Loads, Team
 from laden.planner.piles import LEFT
 
@@ -37,9 +47,10 @@ class Problem(Bins):
             self.goals = (*WALKING, *self.goals)
         self.open = [n for n in self.open if n in self.pockets or self._could_walk(n)]
         self.lifters = [n for n in map(self.index.__getitem__, terms.lifters) if self._could_walk(n)]
-        """Those of the question's lifters who could walk."""
         for n in self.lifters:
             self._hold_to_walking(n)
+        self.lifters = [n for n in self.lifters if self.bare.load[n] <= self.bearers[n].lifts_with]
+        """Those of the question's lifters who could walk, within their tier."""
         self.sharers = [n for n in self.lifters if BEARERS not in terms.goals or not self._is_vehicle(n)]
         """Those of them who can bear a part, beside others."""
         self.most_bearers = (
@@ -76,6 +87,7 @@ class Problem(Bins):
             limit = terms.tops[standing.name] if PAST_THE_LIMIT in terms.goals else len(ranks)
             bearer.halts = [halt or max(0, rank - limit) for rank, halt in enumerate(halts)]
             bearer.grades = [self._grade(standing, rank) for rank in ranks]
+            bearer.sums = [self._summand(n, standing, rank) for rank in ranks]
             if is_stuck:
                 walking = (rank for rank in range(standing.rank) if not self._halt(standing, rank))
                 bearer.walks_with = self.cap(standing.bounds[max(walking, default=0)])
@@ -113,6 +125,11 @@ class Problem(Bins):
         is_bystander = bool(lifters) and standing.name not in lifters and rank <= standing.rank
         return rank if WORST_TIER in self.terms.goals and not is_bystander else 0
 
+    def _summand(self, n: int, standing: Standing, rank: int) -> int:
+        if TIERS_GAINED in self.terms.goals:
+            return rank if rank > standing.rank and self.bearers[n].is_person else 0
+        return rank if TIER_SUM in self.terms.goals else 0
+
     def _grade_pace(self, afoot: dict[int, Standing]) -> None:
         """Any pace as good as that of those who can walk now has the grade 0."""
         slowness = {
@@ -135,7 +152,8 @@ class Problem(Bins):
     def _hold_to_walking(self, n: int) -> None:
         bearer = self.bearers[n]
         count = bearer.halts.count(0)
-        del bearer.caps[count:], bearer.grades[count:], bearer.halts[count:]
+        del bearer.caps[count:], bearer.grades[count:], bearer.sums[count:], bearer.halts[count:]
+        bearer.lifts_with = bearer.caps[: self.terms.tops[bearer.name] + 1][-1]
 
     def _is_vehicle(self, n: int) -> bool:
         return self.rules.kinds[self.report.carriers[n].carrier.kind].role == "vehicle"

@@ -16,6 +16,7 @@ from laden.planner.goals import (
     PACE_LOST,
     PAST_THE_LIMIT,
     TIER_SUM,
+    TIERS_GAINED,
     WORST_TIER,
     Terms,
 )
@@ -86,6 +87,7 @@ class Search:
             WORST_TIER: score.worst,
             PACE_LOST: score.worst,
             TIER_SUM: score.tier_sum,
+            TIERS_GAINED: score.tier_sum,
             BEARERS: score.bearers,
         }
         losses = iter(self.problem.losses(score.lost))

@@ -31,6 +31,8 @@ class Step(Move, frozen=True):
     is_early: bool = False
     """Whether it must come out before that container goes."""
     is_part: bool = False
+    whose: str = ""
+    """Its owner, if that is a person other than its holder."""
     remark: str = ""
     """What follows its name: what tells it from its namesakes, and what goes along inside it."""
 
@@ -55,6 +57,7 @@ class _Route(NamedTuple):
 class _Thing(NamedTuple):
     item: str
     is_part: bool
+    whose: str
     remark: str
 
 
@@ -64,7 +67,7 @@ def instructions(report: Report, steps: Iterable[Step], down: str = "") -> list[
     routes = defaultdict[_Route, Counter[_Thing]](Counter)
     for step in sorted(steps, key=teller.turn):
         route = _Route(step.source, step.out_of, step.is_worn, step.target, step.into)
-        routes[route][_Thing(step.item, step.is_part, step.remark)] += step.qty
+        routes[route][_Thing(step.item, step.is_part, step.whose, step.remark)] += step.qty
     return [teller.tell(route, things) for route, things in routes.items()]
 
 
@@ -97,7 +100,7 @@ class _Teller:
     def tell(self, route: _Route, things: Counter[_Thing]) -> Instruction:
         """Whoever has the things does it, or else whoever gets them. If neither can, anyone may."""
         actor = next((each for each in (route.source, route.target) if each in self.able), "")
-        named = _listed([self._label(thing, qty) for thing, qty in things.items()])
+        named = listing(self._label(thing, qty) for thing, qty in things.items())
         clauses = []
         if taken := self._taken(route, actor, named):
             clauses.append(("take", taken))
@@ -144,7 +147,9 @@ class _Teller:
         return ("give", f"to {target}") if target in self.people else ("load", f"onto {target}")
 
     def _label(self, thing: _Thing, qty: int) -> str:
-        """`the harp`, `1 javelin`, `1 cp`, `3 javelins`."""
+        """`the harp`, `1 javelin`, `1 cp`, `3 javelins`, `Bo's rope`."""
+        if thing.whose:
+            return f"{thing.whose}'s {self.rules.label(thing.item, qty)}{thing.remark}"
         if qty > 1 or thing.is_part or thing.item in self.rules.coins:
             return counted(self.rules, thing.item, qty) + thing.remark
         has_article = thing.item.casefold().startswith(("the ", "a ", "an "))
@@ -156,8 +161,9 @@ class _Teller:
         return "it" if things.total() == 1 and not is_plural else "them"
 
 
-def _listed(labels: list[str]) -> str:
-    """Semicolons part the things if a name has a comma of its own: `Shield, Heavy`."""
-    if len(labels) > 1 and any(", " in each for each in labels):
-        return f"{'; '.join(labels[:-1])}; and {labels[-1]}"
-    return listed(labels)
+def listing(labels: Iterable[str], most: int = 1000) -> str:
+    """`a, b and c`. Semicolons part them if a name has a comma of its own, as `Shield, Heavy` does."""
+    labels = list(labels)
+    if not 1 < len(labels) <= most or not any(", " in each for each in labels):
+        return listed(labels, most=most)
+    return f"{'; '.join(labels[:-1])}; and {labels[-1]}"

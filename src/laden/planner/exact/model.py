@@ -19,6 +19,7 @@ from laden.planner.goals import (
     PACE_LOST,
     PAST_THE_LIMIT,
     TIER_SUM,
+    TIERS_GAINED,
     WALKING,
     WORST_TIER,
     Goal,
@@ -178,7 +179,7 @@ class Model:
         places: Sum = {
             chosen: 1 if n in problem.sharers else problem.most_bearers for n, chosen in self._in_team.items()
         }
-        program.require(1, places, problem.most_bearers)
+        program.require(1 if BEARERS in problem.goals else max(1, len(places)), places, problem.most_bearers)
         for n, chosen in self._in_team.items():
             program.require(-ANY, {self._shares[n]: 1, chosen: -problem.start.lifted_weight}, 0)
         self.costs[BEARERS] = dict.fromkeys(self._in_team.values(), 1)
@@ -187,13 +188,14 @@ class Model:
         problem, program = self.problem, self.program
         worst = program.variable(max(max(each.grades) for each in problem.bearers))
         self.costs[WORST_TIER] = self.costs[PACE_LOST] = {worst: 1}
+        self.costs[TIERS_GAINED] = self.costs[TIER_SUM]
         for n, bearer in enumerate(problem.bearers):
             if bearer.caps[-1] == ENDLESS:
                 continue
             at = {program.variable(1): rank for rank in range(len(bearer.caps))}
             program.require(1, dict.fromkeys(at, 1), 1)
             program.require(-ANY, {**{each: bearer.grades[rank] for each, rank in at.items()}, worst: -1}, 0)
-            self.costs[TIER_SUM].update(at)
+            self.costs[TIER_SUM].update({variable: bearer.sums[rank] for variable, rank in at.items()})
             for variable, rank in at.items():
                 if (halt := bearer.halts[rank]) >= problem.last_resort:
                     self.costs[CANNOT_MOVE if halt == problem.immobile else LAST_RESORT][variable] = 1
@@ -204,6 +206,11 @@ class Model:
                 over = program.variable(ANY)
                 room[over] = self.excess[over] = 1
             program.require(-ANY, summed([(self._load(n), 1), (room, -1)]), 0)
+            if n in self._in_team:
+                too_high = [
+                    variable for variable, rank in at.items() if bearer.caps[rank] > bearer.lifts_with
+                ]
+                program.require(0, dict.fromkeys([*too_high, self._in_team[n]], 1), 1)
 
     # The engine's sums, as linear ones. Each is at least the true figure, and can be made equal to it.
 
@@ -290,7 +297,7 @@ class Model:
                 ends = Counter({number: values[variable] for number, variable in group.ends.items()})
                 for n in group.piles:
                     placement[n] = _dealt(problem.piles[n], ends, arrivals)
-        team = (n for n, chosen in self._in_team.items() if values[chosen] or BEARERS not in problem.goals)
+        team = (n for n, chosen in self._in_team.items() if values[chosen])
         return Loads(problem, placement, tuple(team))
 
 

@@ -1,10 +1,11 @@
 """Which hauls, tiers and teams to try to pack, and in what order."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
 from laden.planner import disturbance
+from laden.planner.bins import ENDLESS
 from laden.planner.budget import Budget
 from laden.planner.fast.packing import Aims, Packing
 from laden.planner.fast.relaxation import Haul, Relaxation
@@ -77,16 +78,17 @@ def _likeliest_teams(problem: Problem, aims: Aims) -> Iterator[list[Team]]:
         yield [tuple(problem.lifters)]
         return
     start, bare = problem.start, problem.bare
-    tops = {n: aims.get(n, problem.bearers[n].caps[-1]) for n in problem.lifters}
+    tops = {n: min(aims.get(n, ENDLESS), problem.bearers[n].lifts_with) for n in problem.lifters}
 
     def is_able(team: Team) -> bool:
         return sum(tops[n] - bare.load[n] for n in team) >= problem.least_lifted
 
-    def burden(team: Team) -> tuple[int, int, bool, int]:
-        """Of one alone. A cart or a mule comes before a person."""
+    def burden(team: Team) -> tuple[int, int, int, bool, int]:
+        """Of one alone: the tier that they must go up to, what they must shed, and their tier if not."""
         (n,) = team
         bearer, load = problem.bearers[n], start.load[n] + start.lifted_weight
-        return max(0, load - tops[n]), bisect_left(bearer.caps, load), bearer.is_person, load - tops[n]
+        gain = bearer.sums[bisect_left(bearer.caps, bare.load[n] + problem.least_lifted)]
+        return gain, max(0, load - tops[n]), bisect_left(bearer.caps, load), bearer.is_person, load - tops[n]
 
     yield sorted(filter(is_able, problem.teams(1)), key=burden)[:_LONE_BEARERS]
     roomiest_now = sorted(problem.sharers, key=lambda n: start.load[n] - tops[n])
@@ -97,9 +99,18 @@ def _likeliest_teams(problem: Problem, aims: Aims) -> Iterator[list[Team]]:
 
 
 def _gentlest_first(problem: Problem, aims: Aims, team: Team) -> Iterator[Aims]:
-    """Where tiers are no goal, first try with no bystander going up one."""
-    if TIER_SUM not in problem.goals:
-        ends = {n: problem.bearers[n].caps[: problem.start.ranks[n] + 1][-1] for n in aims if n not in team}
-        if (gentle := aims | {n: min(aims[n], end) for n, end in ends.items()}) != aims:
-            yield gentle
-    yield aims
+    """Unless the aims are the lowest tiers already, first try with as few going up one as can be."""
+    if TIER_SUM in problem.goals:
+        yield aims
+        return
+    bearers, ranks = problem.bearers, problem.start.ranks
+    most_gain = max((bearers[n].sums[-1] for n in team), default=0)
+    tried: list[Aims] = []
+    for gain in range(most_gain + 1):
+        ends = {n: bearers[n].caps[: ranks[n] + 1][-1] for n in aims}
+        for n in (each for each in team if each in aims):
+            ends[n] = bearers[n].caps[bisect_right(bearers[n].sums, gain) - 1]
+        tried.append({n: min(aims[n], end) for n, end in ends.items()})
+    for number, each in enumerate([*tried, aims]):
+        if each not in tried[:number]:
+            yield each

@@ -24,7 +24,7 @@ class Packing:
         self.problem, self.piles, self.haul = problem, problem.piles, haul
         self.loads = loads = Loads(problem, problem.start.at, team)
         for n, aim in aims.items():
-            loads.aims[n] = aim
+            loads.aims[n] = min(aim, loads.aims[n])
         self._held: dict[int, list[int]] = defaultdict(list)
         for n in problem.movable:
             if (pile := self.piles[n]).held:

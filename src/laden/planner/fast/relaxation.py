@@ -16,7 +16,7 @@ from laden.planner.fast import tiers
 from laden.planner.fast.knapsack import Knapsack, Offer
 from laden.planner.fast.subset_sum import FINEST, Units, heaviest, sums, weigh
 from laden.planner.fast.tiers import Option
-from laden.planner.goals import BEARERS, TIER_SUM
+from laden.planner.goals import BEARERS, TIER_SUM, TIERS_GAINED
 from laden.planner.loads import Score
 from laden.planner.piles import LEFT
 from laden.planner.problem import Problem
@@ -72,7 +72,7 @@ class Relaxation:
         for n in problem.lifters:
             bearer = problem.bearers[n]
             caps = [cap for cap, grade in zip(bearer.caps, bearer.grades, strict=True) if grade <= worst]
-            rooms[n] = max(caps, default=-1) - self.bare.load[n]
+            rooms[n] = min(max(caps, default=-1), bearer.lifts_with) - self.bare.load[n]
         if max(rooms.values(), default=-1) >= self.lifted:
             return 1
         roomiest = sorted((rooms[n] for n in problem.sharers), reverse=True)[: problem.most_bearers]
@@ -247,4 +247,16 @@ class Relaxation:
         borne = sum(rank for n, rank in enumerate(self.bare.ranks) if n not in self.rooms)
         tier_sum = borne + sum(option.rank for option in options) if TIER_SUM in goals else 0
         bearers = self._fewest_bearers(worst) if BEARERS in goals else 0
-        return Score(halted, lost, worst, tier_sum, bearers or 0)
+        if TIERS_GAINED in goals and bearers == 1:
+            tier_sum = self._least_gain_alone(worst)
+        return Score(halted, lost, worst, bearers or 0, tier_sum)
+
+    def _least_gain_alone(self, worst: int) -> int:
+        """The least that anyone adds to the tiers gained by carrying the fallen, at no worse a grade."""
+        bearers = self.problem.bearers
+        return min(
+            summand
+            for n in self.problem.lifters
+            for cap, grade, summand in zip(bearers[n].caps, bearers[n].grades, bearers[n].sums, strict=True)
+            if grade <= worst and cap >= self.bare.load[n] + self.lifted
+        )

@@ -24,17 +24,27 @@ def choices(options: Sequence[Sequence[Option]], weight: int) -> Iterator[tuple[
     return (chosen for _, (room, chosen) in sorted(best.items()) if room >= weight)
 
 
-def lightest(rooms: list[list[int]], grades: list[list[int]], weight: int, worst_anyway: int) -> list[int]:
+class Step(NamedTuple):
+    """One bearer at one tier: their room in it, and what it counts for in the worst tier and in the sum."""
+
+    rank: int
+    room: int
+    grade: int
+    summand: int
+
+
+def lightest(steps: list[list[Step]], weight: int, worst_anyway: int) -> list[int]:
     """A rank for each bearer, with room for a weight between them; nothing if there are none.
 
-    `rooms` and `grades` are each bearer's, by rank. The worst grade is as low as can be, but for grades up to
-    `worst_anyway`; and then so is the sum of the ranks.
+    The worst grade is as low as can be, but for grades up to `worst_anyway`. Then so is the sum of what the
+    tiers count for, and then that of the ranks.
     """
-    for worst in sorted({max(grade, worst_anyway) for own in grades for grade in own}):
+    outweighs = 1 + sum(step.rank for own in steps for step in own)
+    for worst in sorted({max(step.grade, worst_anyway) for own in steps for step in own}):
         options = [
-            [Option(rank, room) for rank, room in enumerate(own) if room >= 0 and own_grades[rank] <= worst]
-            for own, own_grades in zip(rooms, grades, strict=True)
+            [Option(step.summand * outweighs + step.rank, step.room) for step in own if step.grade <= worst]
+            for own in steps
         ]
         if choice := next(choices(options, weight), None):
-            return [option.rank for option in choice]
+            return [option.rank % outweighs for option in choice]
     return []

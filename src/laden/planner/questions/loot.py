@@ -83,7 +83,7 @@ class Loot(BaseQuestion, frozen=True):
         search = searched(terms, budget)
         if search.best:
             plan = plan_from(search, "", Prelude(report, reclaimed.edits, tuple(_takings_back(reclaimed))))
-            plan = replace(plan, notes=(*plan.notes, *_still_set_aside(reclaimed.party)))
+            plan = replace(plan, notes=(*plan.notes, *_still_set_aside(reclaimed.party), *_elsewhere(terms)))
         else:
             plan = impossible(
                 search, "", report, ways_out.heavier(terms, self.up_to, speed_of(self.pace)), budget
@@ -199,6 +199,17 @@ def _still_set_aside(party: Party) -> Iterator[str]:
     names = dict.fromkeys(filter(None, (owners.set_aside_by(entry, ground) for entry in ground.gear)))
     if names:
         yield f"What {listed(names)} set aside stays on the ground, unless you give it to someone."
+
+
+def _elsewhere(terms: Terms) -> Iterator[str]:
+    """If there is no loot on the ground, the table may have meant another place."""
+    party = terms.report.party
+    is_loot = (not owners.set_aside_by(entry, party.ground) for entry in party.ground.gear)
+    places = [
+        each.name for each in party.places if each.gear and not each.hidden and each is not party.ground
+    ]
+    if terms.source == party.ground.name and places and not any(is_loot):
+        yield f"No loot lies on the ground. To take from {listed(places, 'or', most=4)}, name that place."
 
 
 def _named(reclaimed: Change, source: str, things: tuple[Which, ...]) -> Counter[Path]:

@@ -41,7 +41,10 @@ class Rescue(BaseQuestion, frozen=True):
         lifted = apply(report, report.rules, [*prelude.edits, Carry(rescuers[0], fallen)], force=True).after
         start = apply(lifted, report.rules, PutDown(fallen)).after
         tops = allowances.tops(start, self.up_to)
-        terms = replace(giving_up(start, (goals.PACE_LOST, goals.BEARERS), tops, fallen), lifters=rescuers)
+        terms = replace(
+            giving_up(start, (goals.PACE_LOST, goals.BEARERS, goals.TIERS_GAINED), tops, fallen),
+            lifters=rescuers,
+        )
         search = searched(terms, budget.part(0.7))
         if not search.best:
             return impossible(search, f"Rescue {fallen}", report, ways_out.heavier(terms, self.up_to), budget)
