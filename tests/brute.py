@@ -113,9 +113,9 @@ class Brute:
             own = PURSE
         else:
             own = VALUABLES if "magic" in item.tags or is_treasure(self.rules, unit.entry) else CAMP_GEAR
-        if unit.owner not in ("party", unit.holder) and own < SPARE_KIT and not unit.entry.worn:
-            if "kit" in item.tags and "supply" not in item.tags:
-                self._carried_kit.add(n)
+        is_a_friends = unit.owner not in ("party", unit.holder) and not unit.entry.worn
+        if is_a_friends and "kit" in item.tags and "supply" not in item.tags:
+            self._carried_kit.add(n)
         return max([own, *(self._how_close(m) for m, each in enumerate(self.units) if each.parent == n)])
 
     def _is_fallen(self, name):
