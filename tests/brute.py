@@ -190,8 +190,7 @@ class Brute:
         self.tops = tops
         goals = WALKING + goals if self.stuck else goals
         lies = [unit.holder == GROUND for unit in self.units]
-        is_loot = [ground == "must" or (bool(ground) and not self._is_set_aside(n)) for n in units]
-        moves = [is_loot[n] if lies[n] else self._may_move(n, givers, reach) for n in units]
+        moves = [bool(ground) if lies[n] else self._may_move(n, givers, reach) for n in units]
         may_be_left = [ground != "must" if lies[n] else bool(drop) and self._may_drop(n, drop) for n in units]
         bare = self.built(["nowhere" if each else STAY for each in moves])
         could_walk = [
@@ -227,10 +226,6 @@ class Brute:
             return None
         figures, steps = min(found)
         return dict(zip(goals, figures, strict=True)), steps
-
-    def _is_set_aside(self, n):
-        unit = self.units[n]
-        return unit.entry.left_by or (unit.parent is not None and self._is_set_aside(unit.parent))
 
     def _may_move(self, n, givers, reach):
         """Plain loot leaves alone what another plan handed over, and what holds any of that."""
@@ -363,6 +358,7 @@ class Brute:
         people = [e for e in self.report.carriers if self.rules.kinds[e.carrier.kind].role == "person"]
         light = max(each.limits[ordinary(each)] for each in people) / 10
         is_light = bool(item.lot) or self._weight(unit.entry) <= light
+        is_light &= not item.is_container or item.scale != 1 or item.free > 0
         return {
             "unpriced things dropped": held,
             "light unpriced things left": not held and is_light,

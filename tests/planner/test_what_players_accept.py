@@ -238,12 +238,14 @@ def test_the_partys_coins_are_passed_on_to_keep_the_pace_that_was_asked(ann_and_
     assert ann_and_mule.ask(Loot()).choices[0].speed == 30
 
 
-def test_loot_says_that_the_pack_of_someone_who_is_down_stays(ann_and_mule):
+def test_the_pack_of_someone_who_is_down_is_carried_for_them_or_said_to_stay(ann_and_mule):
     ann_and_mule.add("Ann", "explorer's pack")
     ann_and_mule.unload()
     ann_and_mule.set("Ann", down=True)
+    plan = ann_and_mule.plan(Loot(0))
+    assert (plan.left, plan.value_carried, plan.after["Mule"].load) == ((), 0, 59)
     ann_and_mule.place("lair")
-    assert ann_and_mule.plan(Loot(0, "lair")).notes[-1].startswith("What Ann set aside stays on the ground")
+    assert ann_and_mule.plan(Loot(0, "lair")).notes[-1].startswith("Some of what Ann set aside stays")
 
 
 def test_balance_does_nothing_for_the_tier_of_someone_who_is_down(ann_and_mule):
@@ -335,3 +337,10 @@ def test_with_nothing_on_the_ground_loot_names_the_places_that_have_things(dnd):
     dnd.place("tomb")
     dnd.add("tomb", "900 gp")
     assert dnd.plan(Loot()).notes == ("No loot lies on the ground. To take from tomb, name that place.",)
+
+
+def test_no_coins_are_left_to_bring_an_ordinary_chest_that_has_no_price():
+    table = Table.new("mazes-and-minotaurs")
+    table.join("Leon", might=15)  # 10 Enc to spare while he is unencumbered, and 99 odd coins
+    table.add("ground", Thing("coffer", weight=3, tags=("container",), holds=("1800 sp",)))
+    assert table.plan(Loot("unencumbered")).value_carried == 1099

@@ -136,7 +136,9 @@ def _draw_options(found: Options, command: str) -> Iterator[str]:
     yield from wrapped(heaviest.warning, 0, 2, fg="red")
     for plan in options[:-1]:
         if plan.stuck and plan.pace is None:
-            yield from wrapped(f"Past {plan.tier} already: {listed(plan.stuck)}.", 0, 2, dim=True)
+            yield from wrapped(
+                f"Even the row for {plan.tier} leaves {listed(plan.stuck)} past that tier.", 0, 2, dim=True
+            )
     yield from _draw_notes(heaviest)
     if heaviest.status != "impossible":
         by_pace = any(plan.pace is not None for plan in options)

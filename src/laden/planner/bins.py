@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.engine import allowances
-from laden.engine.bins import Bin, taken_as
+from laden.engine.bins import Bin, lightens, taken_as
 from laden.engine.figures import Limit
 from laden.engine.report import Standing
 from laden.engine.scales import Scales
@@ -196,7 +196,8 @@ class Bins(Layout):
         light = self.whole(max((each.limits[allowances.top(each)] for each in people), default=0)) // _LIGHT
         self.value_scale = math.lcm(*{pile.price.denominator for pile in piles if pile.price})
         for pile in piles:
-            pile.is_light = pile.weights[0] <= light
+            is_plain_container = pile.item.is_container and not lightens(pile.item)
+            pile.is_light = pile.weights[0] <= light and not is_plain_container
             pile.heft = int(self.lots[pile.item.lot].weight) if pile.item.lot else pile.weights[0]
             if pile.price is not None:
                 pile.value = pile.price.numerator * self.value_scale // pile.price.denominator

@@ -52,6 +52,7 @@ class Pile(Struct, kw_only=True, gc=False):
     is_insisted_on: bool = False
     """Whether only `Terms.is_lenient` lets it be left."""
     is_light: bool = False
+    """Whether it would be worth a gamble if it had no price. An ordinary chest or sack never is."""
     price: Amount | None = None
     """What one would fetch."""
     value: int | None = None

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from laden.edits.change import Change, apply
 from laden.edits.edit import Edit, Recount
 from laden.engine.report import Report
-from laden.model.amounts import ratio, total
+from laden.model.amounts import Amount, exact, ratio, total
 from laden.model.errors import Refused
 from laden.model.party import Entry
 from laden.planner import moving, notes, ways_out
 from laden.planner.budget import Budget
 from laden.planner.goals import VALUE_LEFT
 from laden.planner.loads import Loads
-from laden.planner.piles import LEFT
+from laden.planner.piles import LEFT, Pile
 from laden.planner.plans import Plan, Result
 from laden.planner.search import Search
 from laden.planner.steps import Instruction, Move
@@ -61,7 +61,6 @@ def plan_from(search: Search, title: str, prelude: Prelude, last: tuple[Edit, ..
     left = [(pile, at[LEFT]) for pile, at in zip(problem.piles, loads.at, strict=True) if LEFT in at]
     value_left = total((pile.price or 0) * count for pile, count in left)
     results = tuple(_results(search, loads))
-    on_offer = total((pile.price or 0) * pile.qty for pile in problem.piles if not pile.held)
     staying = Counter[tuple[str, str]]()
     for pile, count in sorted(left, key=lambda each: -(each[0].price or 0) * each[1]):
         staying[pile.entry.item, moving.holder_in_the_end(loads, pile, LEFT)] += count
@@ -74,7 +73,7 @@ def plan_from(search: Search, title: str, prelude: Prelude, last: tuple[Edit, ..
         opening=prelude.said,
         lifted=problem.terms.lifted,
         left=tuple(Move(item, qty, place, place) for (item, place), qty in staying.items()),
-        value_carried=max(0, on_offer - value_left),
+        value_carried=_haul(loads),
         value_left=value_left,
         unpriced=sum(count for pile, count in left if pile.price is None),
         goals=results,
@@ -85,6 +84,24 @@ def plan_from(search: Search, title: str, prelude: Prelude, last: tuple[Edit, ..
         offered=tuple(_offered(loads)),
         stuck=notes.past_the_tier(loads),
     )
+
+
+def _haul(loads: Loads) -> Amount:
+    """The worth of what is picked up, less what is dropped. What someone had set aside is no gain."""
+    haul: Amount = 0
+    for pile, at in zip(loads.piles, loads.at, strict=True):
+        left = at.get(LEFT, 0)
+        if pile.held:
+            haul -= (pile.price or 0) * left
+        elif not _was_set_aside(loads, pile):
+            haul += (pile.price or 0) * (pile.qty - left)
+    return max(0, exact(haul))
+
+
+def _was_set_aside(loads: Loads, pile: Pile) -> bool:
+    if pile.entry.left_by:
+        return True
+    return pile.parent is not None and _was_set_aside(loads, loads.piles[pile.parent])
 
 
 def _results(search: Search, loads: Loads) -> Iterator[Result]:

@@ -83,7 +83,7 @@ class Loot(BaseQuestion, frozen=True):
         search = searched(terms, budget)
         if search.best:
             plan = plan_from(search, "", Prelude(report, reclaimed.edits, tuple(_takings_back(reclaimed))))
-            plan = replace(plan, notes=(*plan.notes, *_still_set_aside(reclaimed.party), *_elsewhere(terms)))
+            plan = replace(plan, notes=(*plan.notes, *_still_set_aside(plan.after.party), *_elsewhere(terms)))
         else:
             plan = impossible(
                 search, "", report, ways_out.heavier(terms, self.up_to, speed_of(self.pace)), budget
@@ -140,17 +140,14 @@ class Loot(BaseQuestion, frozen=True):
         return [each for each in paces if allowances.tops(report, None, each) not in by_tier]
 
     def _told(self, reclaimed: Change, source: str) -> dict[Path, tuple[int, int]]:
-        """What is said of a container holds for its contents, unless they are named themselves.
-
-        What someone has set aside is no loot.
-        """
+        """What is said of a container holds for its contents, unless they are named themselves."""
         must, must_not = (_named(reclaimed, source, each) for each in (self.take, self.leave))
         told: dict[Path, tuple[int, int]] = {}
-        for path, entry in walk((holder := reclaimed.party.holder(source)).gear):
+        for path, entry in walk(reclaimed.party.holder(source).gear):
             comes, stays = min(must[path], entry.qty), min(must_not[path], entry.qty)
             if comes + stays > entry.qty:
                 raise BadInput(f"The {entry.item} cannot be both taken and left.")
-            above = (0, 1) if owners.set_aside_by(entry, holder) else told.get(path[:-1], (0, 0))
+            above = told.get(path[:-1], (0, 0))
             if comes or stays or any(above):
                 told[path] = (
                     (comes, stays) if comes or stays else (entry.qty * above[0], entry.qty * above[1])
@@ -194,11 +191,11 @@ def _takings_back(reclaimed: Change) -> Iterator[Instruction]:
 
 
 def _still_set_aside(party: Party) -> Iterator[str]:
-    """No plan for loot picks these up, so the table must not forget them."""
+    """So that the table does not forget it."""
     ground = party.ground
     names = dict.fromkeys(filter(None, (owners.set_aside_by(entry, ground) for entry in ground.gear)))
     if names:
-        yield f"What {listed(names)} set aside stays on the ground, unless you give it to someone."
+        yield f"Some of what {listed(names)} set aside stays on the ground."
 
 
 def _elsewhere(terms: Terms) -> Iterator[str]:

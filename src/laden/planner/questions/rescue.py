@@ -137,8 +137,8 @@ def _quicker(plan: Plan, terms: Terms, prelude: Prelude, budget: Budget) -> Iter
 
 def _cost(plan: Plan) -> str:
     """The dearest thing that a rescue asks of the party."""
-    if plan.left:
-        return f"it would leave {plan.left_text if len(plan.left) <= 4 else plan.left_figure} behind"
     label = plan.after.rules.label
+    if plan.left:
+        return f"it would leave {listed((label(each.item, each.qty) for each in plan.left), most=5)} behind"
     handed = [label(each.item, each.qty) for each in plan.doings if each.source != each.target]
     return f"people would hand over {listed(handed, most=4)}" if handed else "people would have to repack"
