@@ -3,7 +3,7 @@ import os
 import random
 import tempfile
 
-from bench import commands, host, page, planner, reading, scaling, secrets
+from bench import commands, host, page, planner, players, reading, scaling
 
 PARTS = {
     "commands": commands,
@@ -12,7 +12,7 @@ PARTS = {
     "page": page,
     "host": host,
     "scaling": scaling,
-    "secrets": secrets,
+    "secrets": players,
 }
 
 parser = argparse.ArgumentParser(prog="python -m bench")
