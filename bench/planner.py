@@ -39,7 +39,7 @@ def _laden(facts, limit=5):
     figures = [
         each.figure * (scale if each.goal == "value left" else 1)
         for each in plan.goals
-        if "unpriced" not in each.goal
+        if each.goal in ("value left", "worst tier", "sum of tiers")
     ]
     return took, plan.status, figures or None
 
