@@ -46,6 +46,11 @@ class Bearer(Struct, kw_only=True):
     is_let_off: bool = False
     """Past the question's tier, and need not get down to it."""
 
+    @property
+    def was_stuck(self) -> bool:
+        """Whether they are up, and could not walk when the question was asked."""
+        return self.walks_with != ENDLESS
+
 
 class Pocket(Struct, kw_only=True):
     """The inside of a bag. One that is overfilled already may stay so, but takes no more."""

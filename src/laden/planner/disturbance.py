@@ -12,6 +12,7 @@ _OUTWEIGHS = 10**6
 _TINY, _TRIES = 7, 4000
 """With so few units every placement is tried, up to so many."""
 _TEAMS = 50
+"""And each is tried with so many teams of bearers, at most."""
 
 
 def steps(loads: Loads, n: int) -> list[tuple[int, int]]:

@@ -121,6 +121,7 @@ class Layout:
             pile.movable = True
             pile.optional = not (terms.take_all or is_wanted)
         elif not self._stays(pile):
+            self._mark_kit_that_moves_as_cargo(pile)
             pile.closeness = self._closeness(pile)
             is_taken_back = (pile.holder, pile.path) in terms.taken_back
             pile.movable = pile.closeness <= (Closeness.PURSE if is_taken_back else terms.reach)
@@ -149,23 +150,35 @@ class Layout:
             container.optional = False
 
     def _closeness(self, pile: Pile) -> Closeness:
+        if pile.is_kit_of_the_fallen:
+            return Closeness.VALUABLES
+        if self._is_kit(pile):
+            return Closeness.VITAL if self._is_vital(pile) else Closeness.SPARE_KIT
+        if pile.owner == PARTY:
+            return Closeness.PARTYS
+        if owners.is_money(self.rules, pile.entry):
+            return Closeness.PURSE
+        is_dear = MAGIC in pile.item.tags or owners.is_treasure(self.rules, pile.entry)
+        return Closeness.VALUABLES if is_dear else Closeness.CAMP_GEAR
+
+    def _mark_kit_that_moves_as_cargo(self, pile: Pile) -> None:
+        """That is the kit of the fallen, and kit that someone holds for a friend."""
+        if not self._is_kit(pile):
+            is_a_friends = pile.owner not in (PARTY, pile.holder)
+            pile.is_kept_as_kit = is_a_friends and KIT in pile.item.tags and SUPPLY not in pile.item.tags
+        elif pile.holder == self.terms.lifted:
+            pile.is_kit_of_the_fallen = True
+        elif self._is_carried(pile.holder):
+            pile.is_kit_of_the_fallen = True
+            pile.is_kept_as_kit = True
+
+    def _is_kit(self, pile: Pile) -> bool:
+        """Whether it is its holder's own kit, or they have it in use."""
         item = pile.item
         in_pack = pile.parent is not None and self.piles[pile.parent].item.slot == PACK
         is_spare = in_pack and SUPPLY in item.tags  # the torches in a pack, unlike the one in hand
         is_carried_kit = KIT in item.tags and pile.owner == pile.holder and not is_spare
-        if is_carried_kit or (pile.worn and item.slot != PACK) or self.is_in_an_outfit(pile):
-            if pile.holder == self.terms.lifted or self._is_carried(pile.holder):
-                pile.is_kit_of_the_fallen = True
-                pile.is_kept_as_kit = pile.holder != self.terms.lifted
-                return Closeness.VALUABLES
-            return Closeness.VITAL if self._is_vital(pile) else Closeness.SPARE_KIT
-        if pile.owner == PARTY:
-            return Closeness.PARTYS
-        pile.is_kept_as_kit = KIT in item.tags and SUPPLY not in item.tags and pile.owner != pile.holder
-        if owners.is_money(self.rules, pile.entry):
-            return Closeness.PURSE
-        is_dear = MAGIC in item.tags or owners.is_treasure(self.rules, pile.entry)
-        return Closeness.VALUABLES if is_dear else Closeness.CAMP_GEAR
+        return is_carried_kit or (pile.worn and item.slot != PACK) or self.is_in_an_outfit(pile)
 
     def is_in_an_outfit(self, pile: Pile) -> bool:
         """Whether it is worn as part of a group, which is how some character sheets list a suit of armour.
@@ -191,9 +204,8 @@ class Layout:
         is_best = pile.entry is self._best_weapon and (pile.worn or not pile.entry.worn)
         is_magic = MAGIC in pile.item.tags and pile.item.slot != WEAPON
         is_armour = (pile.worn and pile.item.slot == ARMOUR) or self._is_grouped_armour(pile)
-        is_unknown_kit = (
-            KIT in pile.entry.tags and not pile.item.slot and pile.parent is None
-        )  # all that a sheet says of its arms
+        # An unlisted weapon from an imported sheet is only tagged as kit, so it may be their best.
+        is_unknown_kit = KIT in pile.entry.tags and not pile.item.slot and pile.parent is None
         return is_best or is_magic or is_armour or is_unknown_kit or VITAL in pile.item.tags
 
     def _is_grouped_armour(self, pile: Pile) -> bool:

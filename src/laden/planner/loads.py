@@ -318,16 +318,16 @@ class Loads:
             return
         self._is_split = True
         bearers = self.problem.bearers
-        steps = [self._steps(n) for n in self.team]
+        rungs = [self._rungs(n) for n in self.team]
         others = (grade for n, grade in enumerate(self._grades) if n not in self.team)
-        ranks = tiers.lightest(steps, self.lifted_weight, max(others, default=0))
+        ranks = tiers.lightest(rungs, self.lifted_weight, max(others, default=0))
         for place, n in enumerate(self.team):
             self._rank(n, ranks[place] if ranks else len(bearers[n].caps))
 
-    def _steps(self, n: int) -> list[tiers.Step]:
+    def _rungs(self, n: int) -> list[tiers.Rung]:
         bearer = self.problem.bearers[n]
         return [
-            tiers.Step(rank, cap - self.load[n], bearer.grades[rank], bearer.sums[rank])
+            tiers.Rung(rank, cap - self.load[n], bearer.grades[rank], bearer.sums[rank])
             for rank, cap in enumerate(bearer.caps)
             if self.load[n] <= cap <= bearer.lifts_with
         ]

@@ -7,12 +7,13 @@ from laden.edits.edit import Pick
 from laden.edits.moves import Give
 from laden.model.party import PARTY
 from laden.planner import disturbance
-from laden.planner.bins import ENDLESS
 from laden.planner.loads import Loads
 from laden.planner.piles import LEFT, Pile
 from laden.planner.steps import Move, Step
 from laden.rules.schema import PACK, WEAPON
 
+_UNPACKING, _BAGS, _SPARE, _WORN = range(4)
+"""The turns in which things move."""
 _NOT_TAKEN_OFF = "", PACK, WEAPON, "shield"
 """The slots of things that a step simply hands over or drops, though they are in use."""
 
@@ -111,13 +112,13 @@ def _told_to_stay(loads: Loads) -> list[Pile]:
     return [pile for pile in loads.piles if not (pile.movable or pile.held) and loads.unmoved(pile) != LEFT]
 
 
-def _is_set_aside(loads: Loads, pile: Pile) -> bool:
-    """Nobody gets back the party's things that they were stuck under."""
+def _may_be_reclaimed(loads: Loads, pile: Pile) -> bool:
+    """Whether its holder can take it back later. Nobody gets back the party's things that left them stuck."""
     problem = loads.problem
     if not problem.terms.sets_aside:
         return False
-    was_stuck = problem.bearers[problem.index[pile.holder]].walks_with != ENDLESS
-    return not (was_stuck and pile.owner == PARTY)
+    holder = problem.bearers[problem.index[pile.holder]]
+    return not (holder.was_stuck and pile.owner == PARTY)
 
 
 def gives(loads: Loads) -> Iterator[Give]:
@@ -133,13 +134,18 @@ def gives(loads: Loads) -> Iterator[Give]:
             bag = _bag(loads, to)
             # A path finds the bag wherever it has got to, but through whoever had it at the start.
             target = bag.holder if bag else holder_in_the_end(loads, pile, to)
-            is_kept = pile.held and target == pile.holder and not bag
-            turn = -1 if is_kept else 0 if pile.inside is not None else 1 + pile.worn
+            if pile.held and target == pile.holder and not bag:
+                turn = _UNPACKING
+            elif pile.inside is not None:
+                turn = _BAGS
+            else:
+                turn = _WORN if pile.worn else _SPARE
             into = Pick(bag.entry.item, 1, bag.path) if bag else None
-            picks[turn, pile.holder, target, into, _is_set_aside(loads, pile)].append(
-                Pick(pile.entry.item, count, pile.path)
-            )
+            aside = _may_be_reclaimed(loads, pile)
+            picks[turn, pile.holder, target, into, aside].append(Pick(pile.entry.item, count, pile.path))
     for pile in _told_to_stay(loads):
-        picks[1, pile.holder, pile.holder, None, False].append(Pick(pile.entry.item, pile.qty, pile.path))
+        picks[_SPARE, pile.holder, pile.holder, None, False].append(
+            Pick(pile.entry.item, pile.qty, pile.path)
+        )
     for (_, source, target, into, aside), things in sorted(picks.items(), key=lambda each: each[0][0]):
         yield Give(source, target, tuple(things), into, owed=True, hold=True, aside=aside)

@@ -72,7 +72,6 @@ def _brings_all(plan: Plan, other: Plan) -> bool:
 
 def _at_one_pace(plans: list[Plan]) -> list[Row]:
     """The rows of some plans that go at one pace, the richest last."""
-
     rows: list[Row] = []
     for plan in sorted(plans, key=lambda each: (each.value_left, each.unpriced)):
         richer = [each.plan for each in rows if _brings_all(each.plan, plan)]

@@ -8,7 +8,7 @@ from itertools import chain, combinations
 from laden.engine import allowances
 from laden.engine.assessment import slowness_at
 from laden.engine.report import Standing
-from laden.planner.bins import ENDLESS, Bins
+from laden.planner.bins import Bins
 from laden.planner.goals import (
     BEARERS,
     MOST_BEARERS,
@@ -43,7 +43,7 @@ class Problem(Bins):
         """Without all that may move."""
         self._limit_bearers()
         self.goals = terms.goals
-        if any(each.walks_with != ENDLESS for each in self.bearers):
+        if any(each.was_stuck for each in self.bearers):
             self.goals = (*WALKING, *self.goals)
         self.open = [n for n in self.open if n in self.pockets or self._could_walk(n)]
         self.lifters = [n for n in map(self.index.__getitem__, terms.lifters) if self._could_walk(n)]

@@ -40,7 +40,7 @@ def _with_the_best_haul(relaxation: Relaxation, budget: Budget) -> Iterator[Load
 
 
 def _with_less(relaxation: Relaxation, budget: Budget) -> Iterator[Loads]:
-    """With nothing that may be left, but for what then fits; and at last with the stuck left stuck."""
+    """Pack only what must come, and top that up. If the stuck cannot be freed so, leave them stuck."""
     problem = relaxation.problem
     with_no_offers = relaxation.haul([0] * len(relaxation.offers))[0]
     only_musts = {n: problem.piles[n].qty for n in problem.movable if not problem.piles[n].optional}
@@ -99,7 +99,10 @@ def _likeliest_teams(problem: Problem, aims: Aims) -> Iterator[list[Team]]:
 
 
 def _gentlest_first(problem: Problem, aims: Aims, team: Team) -> Iterator[Aims]:
-    """Unless the aims are the lowest tiers already, first try with as few going up one as can be."""
+    """The aims to try in turn. First nobody goes up a tier, then only the team does, and last anyone may.
+
+    Where the sum of tiers is a goal, the aims are the lowest already.
+    """
     if TIER_SUM in problem.goals:
         yield aims
         return

@@ -24,7 +24,7 @@ def choices(options: Sequence[Sequence[Option]], weight: int) -> Iterator[tuple[
     return (chosen for _, (room, chosen) in sorted(best.items()) if room >= weight)
 
 
-class Step(NamedTuple):
+class Rung(NamedTuple):
     """One bearer at one tier: their room in it, and what it counts for in the worst tier and in the sum."""
 
     rank: int
@@ -33,17 +33,18 @@ class Step(NamedTuple):
     summand: int
 
 
-def lightest(steps: list[list[Step]], weight: int, worst_anyway: int) -> list[int]:
+def lightest(rungs: list[list[Rung]], weight: int, worst_anyway: int) -> list[int]:
     """A rank for each bearer, with room for a weight between them; nothing if there are none.
 
     The worst grade is as low as can be, but for grades up to `worst_anyway`. Then so is the sum of what the
     tiers count for, and then that of the ranks.
     """
-    outweighs = 1 + sum(step.rank for own in steps for step in own)
-    for worst in sorted({max(step.grade, worst_anyway) for own in steps for step in own}):
+    # `choices` makes one sum small, so both go into one figure, with the rank as its remainder.
+    outweighs = 1 + sum(rung.rank for own in rungs for rung in own)
+    for worst in sorted({max(rung.grade, worst_anyway) for own in rungs for rung in own}):
         options = [
-            [Option(step.summand * outweighs + step.rank, step.room) for step in own if step.grade <= worst]
-            for own in steps
+            [Option(rung.summand * outweighs + rung.rank, rung.room) for rung in own if rung.grade <= worst]
+            for own in rungs
         ]
         if choice := next(choices(options, weight), None):
             return [option.rank % outweighs for option in choice]
